@@ -1,0 +1,1 @@
+"""Running models: the encoder, the reranker and the writer."""

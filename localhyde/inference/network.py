@@ -1,0 +1,59 @@
+"""One ONNX graph on onnxruntime, from texts to one row of numbers each."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from localhyde.cores import usable_cores
+from localhyde.errors import ModelError
+from localhyde.inference.installed import GRAPH, TOKENIZER, Model, how_to_get
+from localhyde.inference.tokenizer import Tokenizer
+
+Floats = NDArray[np.float32]
+Text = str | tuple[str, str]
+PROBE = "The tenant may end the lease with two months' written notice."
+
+
+class Network:
+    """Runs one unpadded text per call, and one single-threaded call per core.
+
+    On a CPU that beats batching, and it keeps a vector independent of its batch mates,
+    which would otherwise share the scale of dynamic quantization.
+    """
+
+    def __init__(self, graph: Path | bytes, tokenizer: Tokenizer, window: int) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self._tokenizer = tokenizer
+        self._window = window
+        self._threads = ThreadPoolExecutor(usable_cores(), thread_name_prefix="network")
+
+    @classmethod
+    def load(cls, model: Model) -> "Network":
+        network = cls(model.path(GRAPH), Tokenizer(model.path(TOKENIZER)), model.card.window)
+        expected = np.array(model.probe, np.float32)
+        # A faulty kernel returns wrong numbers and no error.
+        if not np.linalg.norm(network.run([PROBE])[0] - expected) <= 0.25 * np.linalg.norm(expected) + (
+            expected.size == 1
+        ):
+            raise ModelError(
+                f"The model {model.name} computes wrong results on this machine. "
+                f"Delete {model.folder} and run {how_to_get(model.name)} here."
+            )
+        return network
+
+    def outputs(self, text: Text) -> list[Floats]:
+        encoding = self._tokenizer.encode(text, self._window)
+        feed = {"ids": np.array([encoding.ids], np.int32), "types": np.array([encoding.type_ids], np.int32)}
+        outputs: list[Floats] = self._session.run(None, feed)
+        return outputs
+
+    def run(self, texts: Sequence[Text]) -> Floats:
+        each = map if len(texts) == 1 else self._threads.map
+        return np.concatenate([outputs[0] for outputs in each(self.outputs, texts)])
