@@ -1,6 +1,38 @@
-"""Fully local search for confidential folders."""
+"""Fully local search for confidential folders.
+
+with localhyde.open("~/matters/acme") as index:
+    index.update()
+    for hit in index.search("can we walk away early?").hits:
+        print(hit.path, hit.location, hit.text)
+"""
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from localhyde.errors import LocalhydeError
 
 # onnxruntime reads this once, from native code, as it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+if TYPE_CHECKING:
+    from localhyde.api.index import Index
+    from localhyde.api.opening import across, open
+    from localhyde.search.results import Hit, Results
+
+__all__ = ["Hit", "Index", "LocalhydeError", "Results", "across", "open"]
+
+# Imported on first use, so that `--help` and the reader processes start at once.
+_HOMES = {
+    "Hit": "search.results",
+    "Index": "api.index",
+    "Results": "search.results",
+    "across": "api.opening",
+    "open": "api.opening",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'localhyde' has no attribute {name!r}")
+    return getattr(import_module(f"localhyde.{_HOMES[name]}"), name)

@@ -44,6 +44,8 @@ class Card:
     passage_prefix: str = ""
     published: list[dict[str, Any]] = field(default_factory=list)
     """Scores that the makers published: `question`, `passage` and `score`."""
+    relevant: float | None = None
+    """The score from which a passage looks relevant, where one has been measured."""
     quantization: str = "Q4_0"
     ranking: Ranking = Ranking()
 

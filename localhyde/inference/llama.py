@@ -40,7 +40,9 @@ class Llama:
         settings.kv_unified = True  # Sequences then share the prompt's cells instead of copying them.
         context = model and c.llama_init_from_model(model, settings)
         if not model or not context:
-            raise ModelError(f"llama.cpp cannot load {path}. Use a whole GGUF chat model that fits in memory.")
+            raise ModelError(
+                f"llama.cpp cannot load {path}. Use a whole GGUF chat model that fits in memory."
+            )
         self._context: Any = context
         self._memory: Any = c.llama_get_memory(context)
         self._vocabulary: Any = c.llama_model_get_vocab(model)
@@ -63,7 +65,9 @@ class Llama:
     def tokens(self, text: str, *, special: bool = False) -> list[int]:
         data = text.encode(errors="replace")
         buffer = (c.llama_token * (len(data) + 8))()
-        return buffer[: c.llama_tokenize(self._vocabulary, data, len(data), buffer, len(buffer), False, special)]
+        return buffer[
+            : c.llama_tokenize(self._vocabulary, data, len(data), buffer, len(buffer), False, special)
+        ]
 
     def piece(self, token: int, *, special: bool = False) -> bytes:
         buffer = ctypes.create_string_buffer(256)

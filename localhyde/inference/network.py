@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from localhyde.cores import usable_cores
 from localhyde.errors import ModelError
-from localhyde.inference.installed import GRAPH, TOKENIZER, Model, how_to_get
+from localhyde.inference.installed import GRAPH, Model, how_to_get
 from localhyde.inference.tokenizer import Tokenizer
 
 Floats = NDArray[np.float32]
 Text = str | tuple[str, str]
-PROBE = "The tenant may end the lease with two months' written notice."
+PROBE = "Can a lease be ended early?", "The tenant may end the lease with two months' written notice."
+_PROBE_TOLERANCE = 0.2
 
 
 class Network:
@@ -35,13 +36,11 @@ class Network:
         self._threads = ThreadPoolExecutor(usable_cores(), thread_name_prefix="network")
 
     @classmethod
-    def load(cls, model: Model) -> "Network":
-        network = cls(model.path(GRAPH), Tokenizer(model.path(TOKENIZER)), model.card.window)
-        expected = np.array(model.probe, np.float32)
+    def load(cls, model: Model, tokenizer: Tokenizer) -> "Network":
+        network = cls(model.path(GRAPH), tokenizer, model.card.window)
         # A faulty kernel returns wrong numbers and no error.
-        if not np.linalg.norm(network.run([PROBE])[0] - expected) <= 0.25 * np.linalg.norm(expected) + (
-            expected.size == 1
-        ):
+        error = np.linalg.norm(network.run([PROBE])[0] - model.probe) / np.linalg.norm(model.probe)
+        if not error <= _PROBE_TOLERANCE:
             raise ModelError(
                 f"The model {model.name} computes wrong results on this machine. "
                 f"Delete {model.folder} and run {how_to_get(model.name)} here."

@@ -44,7 +44,7 @@ class Bert:
         for key, value in supported.items():
             if self.config.get(key, value) != value:
                 raise ModelError(
-                    f"{folder} has {key} {self.config[key]!r}, which cannot be exported. Use a BERT checkpoint."
+                    f"{folder} has {key} {self.config[key]!r}, which cannot be exported. Use a BERT model."
                 )
         self.weights = {
             name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): array.astype(
@@ -84,7 +84,10 @@ class _Graph:
         graph = helper.make_graph(
             self._nodes,
             "bert",
-            [helper.make_tensor_value_info(name, TensorProto.INT32, [1, "tokens"]) for name in ("ids", "types")],
+            [
+                helper.make_tensor_value_info(name, TensorProto.INT32, [1, "tokens"])
+                for name in ("ids", "types")
+            ],
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
             self._constants,
         )
@@ -114,7 +117,9 @@ class _Graph:
 
         # Half precision halves the largest tensor and the time to load it; only looked-up rows are widened.
         stored = np.float32 if self._form is FP32 else np.float16
-        words = self._op("Cast", self._op("Gather", table("word").astype(stored), "ids"), to=TensorProto.FLOAT)
+        words = self._op(
+            "Cast", self._op("Gather", table("word").astype(stored), "ids"), to=TensorProto.FLOAT
+        )
         length = self._op("Shape", "ids", start=1)
         positions = self._op("Slice", table("position"), np.array([0]), length)
         rest = self._op("Add", self._op("Gather", table("token_type"), "types"), positions)

@@ -22,14 +22,16 @@ def read_json(folder: Path, name: str) -> Any:
     try:
         return json.loads((folder / name).read_bytes())
     except (OSError, ValueError) as error:
-        raise ModelError(f"{folder / name} is missing or damaged. Copy the whole checkpoint again.") from error
+        raise ModelError(
+            f"{folder / name} is missing or damaged. Copy the whole checkpoint again."
+        ) from error
 
 
 def weight_files(folder: Path) -> list[Path]:
     files = sorted(folder.glob("model*.safetensors")) or [*folder.glob("pytorch_model.bin")]
     if not files:
         raise ModelError(
-            f"{folder} holds no model.safetensors or pytorch_model.bin. Name a checkpoint folder or a GGUF file."
+            f"{folder} holds no model.safetensors or pytorch_model.bin. Name a checkpoint or a GGUF file."
         )
     return files
 
@@ -50,7 +52,9 @@ def tensors(folder: Path) -> Iterator[tuple[str, Array]]:
             ) from error
 
 
-def _rebuild_tensor(storage: Array, offset: int, shape: tuple[int, ...], steps: tuple[int, ...], *_: Any) -> Array:
+def _rebuild_tensor(
+    storage: Array, offset: int, shape: tuple[int, ...], steps: tuple[int, ...], *_: Any
+) -> Array:
     # Unlike as_strided, this constructor refuses a view that reaches outside its buffer.
     size = storage.itemsize
     return np.ndarray(shape, storage.dtype, storage.data, offset * size, [step * size for step in steps])

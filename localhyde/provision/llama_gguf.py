@@ -21,7 +21,9 @@ def convert(folder: Path, target: Path) -> None:
     config, tokenizer = read_json(folder, "config.json"), read_json(folder, "tokenizer.json")
     splitting = [step["type"] for step in (tokenizer["pre_tokenizer"] or {}).get("pretokenizers", [])]
     if config.get("model_type") != "llama" or config.get("rope_scaling") or splitting != _SMOLLM_SPLITTING:
-        raise ModelError(f"{folder} is not of the SmolLM family, so it cannot be converted. Add a GGUF of it.")
+        raise ModelError(
+            f"{folder} is not of the SmolLM family, so it cannot be converted. Add a GGUF of it."
+        )
     heads, shared_heads = config["num_attention_heads"], config["num_key_value_heads"]
     file = gguf.GGUFWriter(target, "llama", use_temp_file=False)
     file.add_block_count(config["num_hidden_layers"])

@@ -1,0 +1,3 @@
+from localhyde.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The public API, which the CLI and the UI are thin shells over."""

@@ -1,0 +1,87 @@
+"""`localhyde search`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from localhyde.cli.steering import ignore_option, writer_options
+from localhyde.cli.terminal import is_interactive, print_json, progress, tell
+from localhyde.errors import IndexBusyError, InputError
+from localhyde.options import MODES, STRATEGIES, Options
+
+if TYPE_CHECKING:
+    from localhyde.api.index import Index
+
+_EMBEDDING_SECONDS = 10
+
+
+@click.command()
+@click.argument("query")
+@click.argument("folders", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[FOLDER]...")
+@click.option("--mode", type=click.Choice(MODES), default="auto", show_default=True, help="How to rank.")
+@click.option("-k", default=10, show_default=True, help="How many hits.")
+@click.option("--all", "every", is_flag=True, help="List every document that matches the keywords.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--no-update", is_flag=True, help="Search the index as it is.")
+@click.option("--explain", is_flag=True, help="Show what was written, why, and each hit's rank in each arm.")
+@ignore_option
+@click.option(
+    "--strategy", type=click.Choice(STRATEGIES), default="hyde", help="What auto uses the writer for."
+)
+@writer_options
+def search(
+    query: str,
+    folders: tuple[Path, ...],
+    every: bool,
+    as_json: bool,
+    no_update: bool,
+    explain: bool,
+    ignore: bool | None,
+    **options: Any,
+) -> int:
+    """Search folders, bringing their indexes up to date first."""
+    from localhyde.api.opening import across
+    from localhyde.cli.hits import print_results, tell_caveats
+    from localhyde.search.query import parse
+
+    options["k"] = None if every else options["k"]
+    mode = Options(**options).mode
+    parse(query)  # Refuse bad input before any indexing.
+    with ExitStack() as stack:
+        indexes = [stack.enter_context(_open(folder, no_update)) for folder in folders or [None]]
+        for index in indexes if not no_update else []:
+            if ignore is not None:
+                index.use_ignore = ignore
+            _update(index, 0 if mode == "keyword" else _EMBEDDING_SECONDS / len(indexes))
+        searcher = across(indexes)
+        results = searcher.search(query, **options)
+        if as_json:
+            print_json(results.as_json())
+        else:
+            print_results(searcher, results, explain)
+        tell_caveats(results)
+    return 0 if results.hits else 1
+
+
+def _open(folder: Path | None, no_update: bool) -> "Index":
+    from localhyde.api import opening
+
+    place = folder or Path.cwd()
+    if place.expanduser().is_dir() and not opening.indexed_root(place):
+        if no_update:
+            raise InputError(
+                f"{place} has no index yet. Run `localhyde index` on it, or leave out --no-update."
+            )
+        if not folder and not (is_interactive() and click.confirm(f"Index {place}?", err=True)):
+            raise InputError(f"{place} has no index yet. Name it to index it: `localhyde search QUERY .`")
+    return opening.open(place)
+
+
+def _update(index: "Index", seconds: float) -> None:
+    try:
+        with progress() as report:
+            index.update(report, seconds=seconds)
+    except IndexBusyError:
+        tell("Another localhyde is updating this index, so it is searched as it stands.")

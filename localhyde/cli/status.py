@@ -1,0 +1,74 @@
+"""`localhyde status`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from localhyde.cli.terminal import print_json
+from localhyde.errors import InputError
+from localhyde.inert import inert_line
+
+if TYPE_CHECKING:
+    from localhyde.api.status import Status
+
+
+@click.command()
+@click.argument("path", default=".", type=click.Path(path_type=Path, readable=False))
+@click.option("--all", "every", is_flag=True, help="List every index.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def status(path: Path, every: bool, as_json: bool) -> None:
+    """Show what is indexed, what is not, and why. For a path inside a folder, explain that path."""
+    from localhyde.api import opening
+
+    if every:
+        statuses = []
+        for folder in opening.known_folders():
+            with opening.open(folder) as index:
+                statuses.append(index.status())
+        if as_json:
+            print_json({"indexes": [each.as_json() for each in statuses]})
+        for each in statuses if not as_json else []:
+            _print(each)
+        return
+    path = path.expanduser().absolute()
+    own = [path] if not path.is_symlink() or opening.indexed_root(path) == path.resolve() else []
+    covered = next(
+        (place for place in (*own, *path.parents) if not place.is_file() and opening.indexed_root(place)),
+        None,
+    )
+    if covered is None:
+        raise InputError(
+            f"{path} has no index. Run `localhyde index` on its folder."
+            if path.exists()
+            else f"{path} does not exist. Name a folder, or see `localhyde status --all`."
+        )
+    with opening.open(covered if covered.is_dir() else opening.indexed_root(covered) or covered) as index:
+        found = index.status()
+        why = index.why(path) if path.resolve() != index.root else None
+    if as_json:
+        print_json(found.as_json() | ({"path": str(path), "why": why} if why else {}))
+        return
+    if why:
+        click.echo(inert_line(f"{path}: {why}"))
+    if covered == path:
+        _print(found)
+
+
+def _print(status: "Status") -> None:
+    coverage = status.coverage
+    rows = {
+        "Folder": status.folder,
+        "Index": f"{status.index}{'' if coverage.complete else ' (incomplete; run `localhyde index`)'}",
+        "Encoder": status.encoder or "none, so keywords only; run `localhyde models fetch`",
+        "Documents": f"{status.documents:,}, in {status.files:,} files",
+        "Passages": f"{coverage.passages:,}, of which {coverage.waiting:,} await vectors",
+        "Ignored": f"{coverage.ignored:,}",
+        "Unsearched": f"{len(coverage.unsearched):,}",
+    }
+    for label, value in rows.items():
+        click.echo(inert_line(f"{label:<11} {value}"))
+    for entry in coverage.unsearched:
+        click.echo(inert_line(f"  {Path(entry.path).relative_to(status.folder)}: {entry.reason}"))
+    if status.language_notice:
+        click.echo(status.language_notice)

@@ -1,0 +1,31 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from localhyde.options import Options
+
+ignore_option = click.option(
+    "--ignore/--no-ignore",
+    default=None,
+    help="Leave out, or take in, hidden files and those that .gitignore excludes. Remembered for the folder.",
+)
+
+
+def writer_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Each is named after its field of `Options`."""
+    for option in (
+        click.option(
+            "--question-weight", type=float, help="The question's share of the search vector, 0 to 1."
+        ),
+        click.option("--temperature", default=Options.temperature, show_default=True, help="The writer's."),
+        click.option("--length", type=int, help="Tokens in each hypothesis."),
+        click.option(
+            "--hypotheses", default=Options.hypotheses, show_default=True, help="How many to write."
+        ),
+        click.option("--style", help="A style's name, or your own instruction to the writer."),
+    ):
+        command = option(command)
+    return command

@@ -1,0 +1,1 @@
+"""Measuring the ranking on labelled collections."""

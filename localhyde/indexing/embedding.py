@@ -1,0 +1,46 @@
+"""The second half of an update: vectors for the passages that lack them, and their graphs."""
+
+import time
+
+from localhyde.cores import usable_cores
+from localhyde.inference.installed import Model
+from localhyde.inference.loading import load_encoder
+from localhyde.progress import Progress, Reporter
+from localhyde.store import vectors
+from localhyde.store.database import set_meta
+from localhyde.store.store import Store
+
+_PASSAGES_PER_CORE = 12
+
+
+def embed(store: Store, model: Model, report: Reporter, seconds: float | None = None) -> int:
+    """Return how many texts went through the encoder. Each batch is committed, so a kill loses only one."""
+    deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
+    with store.reading() as sql:
+        store.keywords.refresh(sql)
+        total, waiting = store.keywords.size, vectors.count_waiting(sql)
+    done, encoded = total - waiting, 0
+    while done < total and time.monotonic() < deadline:
+        report(Progress("Embedding", done, total))
+        with store.reading() as sql:
+            batch = vectors.waiting(sql, _PASSAGES_PER_CORE * usable_cores())
+            digests = [(key, vectors.digest(passage)) for key, passage in batch]
+            texts = {
+                d: p.titled
+                for (_, d), (_, p) in zip(digests, batch, strict=True)
+                if not vectors.known(sql, d)
+            }
+        order = sorted(texts, key=lambda digest: -len(texts[digest]))  # Longest first keeps every core busy.
+        encodings = [*load_encoder(model).passages([texts[digest] for digest in order])] if order else []
+        with store.writing() as sql:
+            set_meta(sql, "encoder", model.identity)
+            vectors.attach(sql, digests, dict(zip(order, encodings, strict=True)))
+        done, encoded = done + (len(batch) or total - done), encoded + len(order)
+    if encoded:
+        report(Progress("Embedding", done, total))
+    if time.monotonic() < deadline:
+        for _ in vectors.tend_graphs(store):
+            report(Progress("Linking vectors"))
+            if time.monotonic() > deadline:
+                break
+    return encoded

@@ -1,0 +1,1 @@
+"""From a query to hits: keywords, vectors, hypotheses, fusion, routing and reranking."""

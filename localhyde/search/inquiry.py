@@ -1,0 +1,205 @@
+"""One question's way through the stages: first results, hypotheses, refined results, reranking."""
+
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from localhyde.inference.installed import Model
+from localhyde.inference.loading import load_encoder
+from localhyde.inference.prompt import Sampling
+from localhyde.options import Options
+from localhyde.search import hypotheses, reranking, routing
+from localhyde.search.corpus import Corpus, opened
+from localhyde.search.fusion import Arms, Ranked, hyde_vector, rank, reordered
+from localhyde.search.literal import Literal, literal_in
+from localhyde.search.query import Query
+from localhyde.search.results import Geometry
+from localhyde.search.scope import Scope
+from localhyde.search.styles import DEFAULT, prompt_for
+from localhyde.search.words import Word, words_of
+from localhyde.store.languages import language_of
+
+LENGTHS = {"hyde": 64, "auto": 28}
+HYPOTHESIS_WORDS = 0.25
+"""The weight of the hypotheses' mean BM25 beside the question's."""
+_FIRST_SCREEN = 5
+_ENOUGH_OF_THE_WORDS = 0.5
+
+
+@dataclass(frozen=True)
+class Models:
+    encoder: Model | None = None
+    writer: Model | None = None
+    reranker: Model | None = None
+
+
+class Inquiry:
+    def __init__(self, scopes: Sequence[Scope], models: Models, query: Query, options: Options) -> None:
+        self._scopes, self._models, self._query, self._options = scopes, models, query, options
+        self._depth = options.k and max(options.k, reranking.DEPTH if options.mode == "auto" else 1)
+        self._literal: Literal | None = None
+        self._folder_languages: list[str] = []
+        self.ranking: list[Ranked] = []
+        self.words: list[Word] = []
+        self.hypotheses: list[str] = []
+        self.geometry: Geometry | None = None
+        self.explanation: list[str] = []
+        self.weak = False
+
+    def begin(self) -> None:
+        """Rank by the question alone."""
+        question, mode, encoder = self._query.question, self._options.mode, self._models.encoder
+        if encoder and question:
+            vector = load_encoder(encoder).questions([question])[0]
+            self.geometry = Geometry(vector, [], vector)
+        with opened(self._scopes, self._query.restriction) as corpus:
+            self._folder_languages = corpus.languages
+            open_ended = self._options.prefix and self._query.open_ended
+            self.words = words_of(question, corpus.languages, open_ended=open_ended)
+            if mode not in ("dense", "hyde"):
+                self._literal = literal_in(question, corpus)
+            self.ranking = self._rank(corpus, [])
+            self.weak = self._looks_weak(corpus)
+
+    def refine(self) -> Generator[None, None, None]:
+        """Pauses whenever there is more to show, or a moment to cancel."""
+        if not self._query.question or self._options.mode not in LENGTHS:
+            return
+        first = self.ranking
+        if self._should_write():
+            yield from self._write()
+        else:
+            self.hypotheses = list(self._options.given)
+        if self.hypotheses:
+            self._search_with_hypotheses()
+        if self._options.mode == "auto":
+            yield from self._rerank()
+            self._keep_in_sight(first[:1])
+
+    def _rank(self, corpus: Corpus, texts: list[str]) -> list[Ranked]:
+        if not self._query.question:
+            return rank(corpus, Arms(corpus.everything()), self._depth)
+        arms = Arms(bonus=self._literal.bonus if self._literal else None)
+        if self._options.mode not in ("dense", "hyde") or self._options.k is None:
+            weights: dict[Word, float] = dict(Counter(self.words))
+            for text in texts:
+                for word in words_of(text, corpus.languages):
+                    weights[word] = weights.get(word, 0) + HYPOTHESIS_WORDS / len(texts)
+            arms = replace(arms, keyword=corpus.keyword(weights))
+        if self.geometry and (encoder := self._models.encoder):
+            share = 1.0 if self._options.mode in ("dense", "hyde") else encoder.card.ranking.dense
+            arms = replace(arms, vector=self.geometry.search, dense_share=share)
+        return rank(corpus, arms, self._depth)
+
+    def _language(self) -> str:
+        """A few words often fool a detector, so it counts only if it names a language that the folder has."""
+        asked = language_of(self._query.question)
+        found = [entry.best.language for entry in self.ranking[:5] if entry.best.language]
+        if asked in self._folder_languages and asked:
+            return asked if asked != "en" or not found else Counter(found).most_common(1)[0][0]
+        return Counter(found).most_common(1)[0][0] if found else asked
+
+    def _should_write(self) -> bool:
+        options, writer = self._options, self._models.writer
+        if options.given:
+            reason: str | None = "the hypotheses were given"
+        elif options.mode == "hyde":
+            reason = None
+        elif options.strategy == "none" or writer is None:
+            reason = "it is switched off" if options.strategy == "none" else "none is installed"
+        elif options.route:
+            reason = routing.reason_to_skip(
+                self.ranking, self._literal, self._query.restriction, writer.card, self._language()
+            )
+        else:
+            reason = None
+        unsettled = (
+            "the first results left the question open"
+            if options.mode == "auto" and options.route
+            else "it was asked for"
+        )
+        self.explanation.append(
+            f"The writer did not run: {reason}." if reason else f"The writer ran: {unsettled}."
+        )
+        return reason is None
+
+    def _write(self) -> Iterator[None]:
+        options, store, writer = self._options, self._scopes[0].store, self._models.writer
+        assert writer
+        strategy = options.strategy if options.mode == "auto" else "hyde"
+        prompt = prompt_for(self._query.question, options.style or store.get("style") or DEFAULT, strategy)
+        sampling = Sampling(
+            options.hypotheses, options.length or LENGTHS[options.mode], float(options.temperature)
+        )
+        if strategy == "rewrite":
+            sampling = replace(sampling, count=1, temperature=0.0)
+        yield
+        with closing(hypotheses.written(store, writer, prompt, sampling)) as steps:
+            for texts in steps:
+                if strategy != "hyde":
+                    texts = [text.partition('"')[0] for text in texts]
+                self.hypotheses = list(map(hypotheses.tidied, texts))
+                yield
+
+    def _search_with_hypotheses(self) -> None:
+        options, encoder, texts = self._options, self._models.encoder, self.hypotheses
+        assert encoder and self.geometry
+        weight = options.question_weight
+        if options.mode == "auto":
+            weight = encoder.card.ranking.question if weight is None else weight
+            if not options.given:
+                faults = hypotheses.faults(texts, set(filter(None, self._folder_languages)))
+                self.explanation += [
+                    f"Hypothesis {n} was dropped: {f}." for n, f in enumerate(faults, 1) if f
+                ]
+                texts = [text for text, fault in zip(texts, faults, strict=True) if not fault]
+        if not texts:
+            return
+        model = load_encoder(encoder)
+        as_passages = options.mode == "hyde" or options.strategy == "hyde"
+        vectors = model.passages(texts) if as_passages else model.questions(texts)
+        question = self.geometry.question
+        self.geometry = Geometry(question, list(vectors), hyde_vector(question, vectors, weight))
+        with opened(self._scopes, self._query.restriction) as corpus:
+            if self._literal:  # The index may have changed while the writer ran.
+                self._literal = literal_in(self._query.question, corpus)
+            # With no limit on hits, the question's own words say which documents belong.
+            self.ranking = self._rank(corpus, texts if options.k else [])
+
+    def _rerank(self) -> Iterator[None]:
+        reranker = self._models.reranker
+        if not reranker or not self._options.rerank or not self.ranking:
+            return
+        if self._literal:
+            self.explanation.append("The reranker did not run: exact matches come first.")
+        elif not reranker.card.knows(language := self._language()):
+            self.explanation.append(f"The reranker did not run: it does not know this language ({language}).")
+        else:
+            opinion = yield from reranking.opinions(reranker, self._query.question, self.ranking)
+            self.ranking = reranking.blended(self.ranking, opinion)
+            self.explanation.append(f"The reranker read the first {len(opinion)} hits.")
+            if reranker.card.relevant is not None:
+                self.weak = self.weak and bool(opinion.max() < reranker.card.relevant)
+
+    def _keep_in_sight(self, plain: list[Ranked]) -> None:
+        """However far the writer strays, the plain question's best hit stays on the first screen."""
+        for entry in plain:
+            order = [other for other in self.ranking if other.best.identity != entry.best.identity]
+            if order[:_FIRST_SCREEN] == self.ranking[:_FIRST_SCREEN] and len(order) >= _FIRST_SCREEN:
+                order.insert(_FIRST_SCREEN - 1, entry)
+                self.ranking = reordered(self.ranking, order[: len(self.ranking)])
+
+    def _looks_weak(self, corpus: Corpus) -> bool:
+        """No leading passage has most of the question's words, and none is close in meaning."""
+        if not self.ranking or self._literal or not self._query.question or self._query.restriction.phrases:
+            return not self.ranking
+        leading = np.array([entry.key for entry in self.ranking[:10]])
+        found = [corpus.word(word) for word in set(self.words)]
+        held = sum(rarity * (scores.at(leading, 0) > 0) for scores, rarity in found)
+        if found and np.max(held) >= _ENOUGH_OF_THE_WORDS * sum(rarity for _, rarity in found):
+            return False
+        relevant = self._models.encoder.card.relevant if self._models.encoder else None
+        return relevant is None or all((entry.similarity or 0) < relevant for entry in self.ranking[:10])

@@ -1,0 +1,39 @@
+"""Codes and names, which are found by their spelling and not by their meaning."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from localhyde.search.corpus import Corpus, Scores
+from localhyde.search.words import content_tokens, is_code, whole
+from localhyde.store.terms import tokens
+
+_ABOVE_ALL = 4.0
+_LONGEST_NAME = 4
+_FEW_WORDS = 3
+"""A question with no more content words than this beside a code is about that code."""
+
+
+@dataclass(frozen=True)
+class Literal:
+    kind: str
+    bonus: Scores
+    """Lifts the passages that hold it above all others."""
+
+
+def literal_in(question: str, corpus: Corpus) -> Literal | None:
+    """None unless the question is mostly a code or a name, and the folder holds it."""
+    every, content = tokens(question), content_tokens(question)
+    codes = [token for token in content if is_code(token) or (token.isdigit() and len(every) == 1)]
+    if codes and len(content) - len(codes) <= _FEW_WORDS:
+        kind, found = "a code", [corpus.word(whole(code, corpus.languages))[0].ids for code in codes]
+    elif (
+        1 < len(every) <= _LONGEST_NAME
+        and content
+        and all(token[0].isupper() for token in (every[0], *content, every[-1]))
+    ):
+        kind, found = "a name", [corpus.phrase(question)]
+    else:
+        return None
+    ids, counts = np.unique(np.concatenate(found), return_counts=True)
+    return Literal(kind, Scores(ids, counts.astype(np.float64) * _ABOVE_ALL)) if len(ids) else None

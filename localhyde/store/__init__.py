@@ -1,0 +1,1 @@
+"""One index on disk: its schema, text, terms, vectors and their graphs."""

@@ -1,0 +1,142 @@
+"""Writing files, documents and passages, and keeping their terms in step."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from localhyde.documents.model import Block, Unsearched
+from localhyde.store import keywords, vectors
+from localhyde.store.database import Sql, bump, id_list, set_meta
+
+_ERASING_COST = 20
+
+
+class FileState(NamedTuple):
+    signature: str
+    fitted: str
+    abilities: str | None
+
+
+@dataclass(frozen=True)
+class StoredDocument:
+    member: str
+    name: str
+    type: str
+    date: float
+    language: str
+    passages: Sequence[Block]
+
+
+def file_states(sql: Sql) -> dict[str, FileState]:
+    rows = sql.execute("SELECT path, signature, fitted, abilities FROM files")
+    return {os.fsdecode(row[0]): FileState._make(row[1:]) for row in rows}
+
+
+def unsearched(sql: Sql, *, walk_only: bool = False) -> list[Unsearched]:
+    rows = sql.execute(
+        "SELECT path, reason FROM unsearched WHERE file IS NULL OR NOT ? ORDER BY 1, 2", (walk_only,)
+    )
+    return [Unsearched(os.fsdecode(path), reason) for path, reason in rows]
+
+
+def put_unsearched(sql: Sql, file: int | None, entries: Iterable[Unsearched]) -> None:
+    sql.execute("DELETE FROM unsearched WHERE file IS ?", (file,))
+    if sql.changes():
+        set_meta(sql, "to erase", True)
+    rows = [(file, os.fsencode(e.path), e.reason.encode(errors="replace").decode()) for e in entries]
+    sql.executemany("INSERT INTO unsearched VALUES (?, ?, ?)", rows)
+
+
+class Edit:
+    """Changes to the stored text within one transaction. `finish` brings the terms into step.
+
+    FTS5 writes a segment whenever another statement opens a savepoint, so it is fed once, at the end.
+    """
+
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+        self._added: list[int] = []
+        self._passages: list[int] = []
+        self._documents: list[int] = []
+        self._files: list[int] = []
+
+    def put_file(
+        self, path: str, state: FileState, documents: Iterable[StoredDocument], problems: Iterable[str] = ()
+    ) -> None:
+        """Rows that have not changed stay, so an edit costs what it touched."""
+        sql = self._sql
+        file = sql.execute(
+            "INSERT INTO files VALUES (NULL, ?1, ?2, ?3, ?4) "
+            "ON CONFLICT DO UPDATE SET signature = ?2, fitted = ?3, abilities = ?4 RETURNING id",
+            (os.fsencode(path), *state),
+        ).get
+        put_unsearched(sql, file, (Unsearched(path, problem) for problem in problems))
+        old = defaultdict(list)
+        for key, *identity in sql.execute(
+            "SELECT id, member, name, language FROM documents WHERE file = ?", (file,)
+        ):
+            old[tuple(identity)].append(key)
+        for new in documents:
+            same = old[new.member, new.name, new.language]
+            key = sql.execute(
+                "INSERT INTO documents VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) "
+                "ON CONFLICT DO UPDATE SET type = ?5, date = ?6 RETURNING id",
+                (same.pop(0) if same else None, file, new.member, new.name, new.type, new.date, new.language),
+            ).get
+            self._put_passages(key, new.passages)
+        self._documents += [key for keys in old.values() for key in keys]
+
+    def _put_passages(self, document: int, passages: Sequence[Block]) -> None:
+        sql = self._sql
+        old = defaultdict(list)
+        for key, text, heading in sql.execute(
+            "SELECT id, text, heading FROM passages WHERE document = ? ORDER BY position DESC", (document,)
+        ):
+            old[vectors.digest(Block(text, heading)), heading].append(key)
+        for position, new in enumerate(passages):
+            digest, where = vectors.digest(new), (position, new.place, new.page, new.line, new.unit)
+            if same := old.get((digest, new.heading)):
+                sql.execute(
+                    "UPDATE passages SET (position, place, page, line, unit) = (?1, ?2, ?3, ?4, ?5) "
+                    "WHERE id = ?6 AND (position, place, page, line, unit) IS NOT (?1, ?2, ?3, ?4, ?5)",
+                    (*where, same.pop()),
+                )
+            else:
+                sql.execute(
+                    "INSERT INTO passages "
+                    "(position, place, page, line, unit, document, vector, text, heading) "
+                    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    (*where, document, vectors.known(sql, digest), new.text, new.heading),
+                )
+                self._added.append(sql.last_insert_rowid())
+        self._passages += [key for keys in old.values() for key in keys]
+
+    def remove_file(self, path: str) -> None:
+        if file := self._sql.execute("SELECT id FROM files WHERE path = ?", (os.fsencode(path),)).get:
+            self._files.append(file)
+            self._documents += [
+                key for (key,) in self._sql.execute("SELECT id FROM documents WHERE file = ?", (file,))
+            ]
+
+    def finish(self) -> None:
+        sql = self._sql
+        among = "IN (SELECT value FROM json_each(?))"
+        rows = sql.execute(f"SELECT id FROM passages WHERE document {among}", (id_list(self._documents),))
+        gone = self._passages + [key for (key,) in rows]
+        # Erasing a passage's terms in place costs many times what adding them does.
+        afresh = (
+            len(gone) > 100 and len(gone) * _ERASING_COST > sql.execute("SELECT count(*) FROM passages").get
+        )
+        if gone and not afresh:
+            keywords.remove(sql, gone)
+        for table, keys in (("passages", gone), ("documents", self._documents), ("files", self._files)):
+            if keys:
+                sql.execute(f"DELETE FROM {table} WHERE id {among}", (id_list(keys),))
+                set_meta(sql, "to erase", True)
+        if afresh:
+            keywords.rebuild(sql)
+        else:
+            keywords.add(sql, self._added)
+        bump(sql, "text version")
