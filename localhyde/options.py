@@ -36,7 +36,7 @@ class Options:
         for name, choices in (("mode", MODES), ("strategy", STRATEGIES)):
             if getattr(self, name) not in choices:
                 raise InputError(
-                    f"There is no {name} {getattr(self, name)!r}. Choose from: {', '.join(choices)}."
+                    f"There is no {name} {getattr(self, name)!r}. Try {', '.join(choices)}."
                 )
         limits = {
             "k": (1, 10**9),
