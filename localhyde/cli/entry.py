@@ -7,6 +7,8 @@ from typing import NoReturn
 import click
 
 from localhyde.cli import evaluate, index, models, search, status, ui
+from localhyde.cli.completion import completion
+from localhyde.cli.examples import add_examples
 from localhyde.cli.terminal import tell
 from localhyde.errors import LocalhydeError
 from localhyde.inert import inert_line
@@ -33,6 +35,8 @@ def cli() -> None:
 
 for command in (ui.ui, search.search, index.index, status.status, evaluate.evaluate, models.models):
     cli.add_command(command)
+cli.add_command(completion)
+add_examples(cli)
 
 
 def main() -> NoReturn:

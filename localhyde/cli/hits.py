@@ -20,7 +20,8 @@ def _styled(text: str, **style: bool | str) -> str:
 
 
 def shown_path(path: Path) -> str:
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    shown = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    return f".{os.sep}{shown}" if shown.startswith("-") else shown  # Or the next program sees an option.
 
 
 def print_results(searcher: Searcher, results: Results, explain: bool) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from localhyde.cli.steering import ignore_option, writer_options
+from localhyde.cli.steering import ignore_option, with_settings, writer_options
 from localhyde.cli.terminal import is_interactive, print_json, progress, tell
 from localhyde.errors import IndexBusyError, InputError
 from localhyde.options import MODES, STRATEGIES, Options
@@ -24,11 +24,18 @@ _EMBEDDING_SECONDS = 10
 @click.option("-k", default=10, show_default=True, help="How many hits.")
 @click.option("--all", "every", is_flag=True, help="List every document that matches the keywords.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("-l", "--paths", is_flag=True, help="Print only the files' paths.")
+@click.option("-0", "--null", is_flag=True, help="Print only the paths, each ended by NUL, for xargs -0.")
+@click.option("--lines", is_flag=True, help="Print file:line:text, for editors.")
 @click.option("--no-update", is_flag=True, help="Search the index as it is.")
 @click.option("--explain", is_flag=True, help="Show what was written, why, and each hit's rank in each arm.")
 @ignore_option
 @click.option(
-    "--strategy", type=click.Choice(STRATEGIES), default="hyde", help="What auto uses the writer for."
+    "--strategy",
+    type=click.Choice(STRATEGIES),
+    default="hyde",
+    show_default=True,
+    help="What auto uses the writer for.",
 )
 @writer_options
 def search(
@@ -36,16 +43,27 @@ def search(
     folders: tuple[Path, ...],
     every: bool,
     as_json: bool,
+    paths: bool,
+    null: bool,
+    lines: bool,
     no_update: bool,
     explain: bool,
     ignore: bool | None,
     **options: Any,
 ) -> int:
-    """Search folders, bringing their indexes up to date first."""
+    """Search folders, bringing their indexes up to date first.
+
+    QUERY may hold "exact phrases", -exclusions, and the filters type:, path:, after:, before: and date:.
+    The exit status is 0 with hits, 1 with none and 2 on an error.
+    """
     from localhyde.api.opening import across
     from localhyde.cli.hits import print_results, tell_caveats
+    from localhyde.cli.listings import print_lines, print_paths
     from localhyde.search.query import parse
 
+    if sum([as_json, paths or null, lines]) > 1:
+        raise InputError("--json, --paths and --lines each print the hits their own way. Give one of them.")
+    options = with_settings(options)
     options["k"] = None if every else options["k"]
     mode = Options(**options).mode
     parse(query)  # Refuse bad input before any indexing.
@@ -59,6 +77,10 @@ def search(
         results = searcher.search(query, **options)
         if as_json:
             print_json(results.as_json())
+        elif paths or null:
+            print_paths(results, null)
+        elif lines:
+            print_lines(results)
         else:
             print_results(searcher, results, explain)
         tell_caveats(results)

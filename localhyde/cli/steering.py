@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from localhyde.options import Options
 
@@ -25,7 +26,26 @@ def writer_options(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option(
             "--hypotheses", default=Options.hypotheses, show_default=True, help="How many to write."
         ),
-        click.option("--style", help="A style's name, or your own instruction to the writer."),
+        click.option(
+            "--style", shell_complete=_styles, help="A style's name, or your own instruction to the writer."
+        ),
     ):
         command = option(command)
     return command
+
+
+def with_settings(options: dict[str, Any]) -> dict[str, Any]:
+    """The settings file fills in the options that the command line left out."""
+    from localhyde import settings
+
+    source = click.get_current_context().get_parameter_source
+    chosen = settings.load().search
+    return options | {
+        name: value for name, value in chosen.items() if source(name) is ParameterSource.DEFAULT
+    }
+
+
+def _styles(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from localhyde.search.styles import STYLES
+
+    return [name for name in STYLES if name.startswith(typed)]

@@ -1,0 +1,54 @@
+"""The examples at the end of each `--help`."""
+
+import click
+
+EXAMPLES = {
+    "": {
+        "localhyde ~/matters/acme": "open the UI on a folder",
+        'localhyde search "can we walk away early?" .': "search without the UI",
+        "localhyde search --help": "each command has its own help",
+    },
+    "ui": {
+        "localhyde": "this folder's index, or a choice of folders",
+        "localhyde ui ./status": "a folder that is named like a command",
+    },
+    "search": {
+        'localhyde search "can we walk away early?" .': "the best ranking",
+        "localhyde search '\"notice period\" type:pdf'": "a phrase, in PDFs only",
+        "localhyde search E-4290 --mode keyword": "loads no model",
+        "localhyde search refund --all -l0 | xargs -0 ls": "every matching file",
+        "vim -q <(localhyde search refund --lines)": "step through hits in an editor",
+    },
+    "index": {
+        "localhyde index ~/matters/acme": "build or update its index",
+        "localhyde index . --watch": "and follow every change",
+    },
+    "status": {
+        "localhyde status": "what is not searched here, and why",
+        "localhyde status scans/deed.pdf": "why one file is or is not in the index",
+        "localhyde status --all": "every index",
+    },
+    "eval": {"localhyde eval scifact --mode hybrid,auto": "compare two modes"},
+    "models": {"localhyde models fetch": "get the default models"},
+    "models fetch": {
+        "localhyde models fetch": "an encoder, a reranker and a writer",
+        "localhyde models fetch e5-small-v2": "one model, by name",
+    },
+    "models add": {"localhyde models add /media/usb/chat.gguf": "a writer from a file"},
+    "models list": {"localhyde models list": "which model plays each role"},
+    "models verify": {"localhyde models verify": "after copying the models"},
+    "completion": {
+        'eval "$(localhyde completion bash)"': "in ~/.bashrc",
+        'eval "$(localhyde completion zsh)"': "in ~/.zshrc",
+        "localhyde completion fish | source": "in config.fish",
+    },
+}
+
+
+def add_examples(command: click.Command, name: str = "") -> None:
+    if examples := EXAMPLES.get(name):
+        width = max(map(len, examples))
+        lines = (f"  {example:<{width}}  # {effect}" for example, effect in examples.items())
+        command.epilog = "\n".join(["\b", "Examples:", *lines])  # \b keeps click from rewrapping.
+    for word, inner in getattr(command, "commands", {}).items():
+        add_examples(inner, f"{name} {word}".strip())
