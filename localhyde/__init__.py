@@ -10,7 +10,12 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from localhyde.errors import LocalhydeError
+from localhyde.errors import (
+    LocalhydeError,
+    PassphraseNeededError,
+    ProtectionChoiceError,
+    WrongPassphraseError,
+)
 
 # onnxruntime reads this once, from native code, as it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -18,9 +23,21 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 if TYPE_CHECKING:
     from localhyde.api.index import Index
     from localhyde.api.opening import across, open
+    from localhyde.confinement.network import ban_network
     from localhyde.search.results import Hit, Results
 
-__all__ = ["Hit", "Index", "LocalhydeError", "Results", "across", "open"]
+__all__ = [
+    "Hit",
+    "Index",
+    "LocalhydeError",
+    "PassphraseNeededError",
+    "ProtectionChoiceError",
+    "Results",
+    "WrongPassphraseError",
+    "across",
+    "ban_network",
+    "open",
+]
 
 # Imported on first use, so that `--help` and the reader processes start at once.
 _HOMES = {
@@ -28,6 +45,7 @@ _HOMES = {
     "Index": "api.index",
     "Results": "search.results",
     "across": "api.opening",
+    "ban_network": "confinement.network",
     "open": "api.opening",
 }
 

@@ -8,16 +8,18 @@ from typing import Self
 
 from localhyde.api.searcher import Searcher
 from localhyde.api.status import Status, status_of, why
-from localhyde.errors import IndexBusyError, InputError, LocalhydeError
+from localhyde.errors import FolderAbsentError, IndexBusyError, InputError, LocalhydeError
 from localhyde.indexing.encoders import encoder_for
 from localhyde.indexing.update import Update, update
-from localhyde.progress import Reporter, silent
+from localhyde.progress import Progress, Reporter, silent
 from localhyde.search.scope import Scope
-from localhyde.store import notes
+from localhyde.store import labels, notes
 from localhyde.store.store import Store
 
 _RETRY_SECONDS = 2
 _SLICE_SECONDS = 10
+WAITING_FOR_TURN = Progress("Waiting for another localhyde that is updating this index")
+WAITING_FOR_FOLDER = Progress("Waiting for the folder, which is absent; its index is kept")
 
 
 class Index(Searcher):
@@ -30,8 +32,11 @@ class Index(Searcher):
         """What searches cover."""
         self.root = root
         """What the index covers: the folder, or a parent of it."""
-        self._store, self._wanted = store, encoder
-        store.set("folder", os.fsencode(root))
+        self.encrypted = store.encrypted
+        self._store = store
+        if encoder:
+            encoder_for(store, encoder)  # Refuses to mix the vectors of two encoders.
+            store.set("preferred encoder", encoder)
 
     def __enter__(self) -> Self:
         return self
@@ -45,7 +50,7 @@ class Index(Searcher):
     def update(self, report: Reporter = silent, *, seconds: float | None = None) -> Update:
         """Make the index equal to the folder. `seconds` limits the embedding, and 0 loads no model."""
         try:
-            encoder = encoder_for(self._store, self._wanted)
+            encoder = encoder_for(self._store)
         except LocalhydeError:
             if seconds != 0:
                 raise
@@ -53,7 +58,10 @@ class Index(Searcher):
         return update(self._store, self.root, encoder, report, seconds)
 
     def watch(self, stop: threading.Event, report: Reporter = silent) -> Iterator[Update]:
-        """Update now and after every change, until `stop` is set. Waits its turn behind another updater."""
+        """Update now and after every change, until `stop` is set.
+
+        It waits for another updater or an absent drive, and tells `report` so.
+        """
         from localhyde.indexing.watching import changes
 
         for _ in changes(self.root, stop):
@@ -61,7 +69,11 @@ class Index(Searcher):
             while not stop.is_set():
                 try:
                     done = self.update(report, seconds=_SLICE_SECONDS)
+                except FolderAbsentError:
+                    report(WAITING_FOR_FOLDER)
+                    break
                 except IndexBusyError:
+                    report(WAITING_FOR_TURN)
                     stop.wait(_RETRY_SECONDS)
                     continue
                 yield done
@@ -82,11 +94,12 @@ class Index(Searcher):
     @property
     def use_ignore(self) -> bool:
         """Whether hidden files and those that .gitignore excludes are left out. Remembered."""
-        return bool(self._store.get("use ignore", True))
+        return labels.label_of(self.root).use_ignore
 
     @use_ignore.setter
     def use_ignore(self, value: bool) -> None:
-        self._store.set("use ignore", value)
+        with labels.editing(self.root) as label:
+            label.use_ignore = value
 
     @property
     def style(self) -> str | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from localhyde.indexing.encoders import recorded_name
-from localhyde.indexing.update import why_left_out
+from localhyde.indexing.fences import why_left_out
 from localhyde.inference.cards import shipped_cards
 from localhyde.inference.installed import chosen
 from localhyde.search.results import Coverage
@@ -72,7 +72,7 @@ def status_of(scope: Scope, coverage: Coverage) -> Status:
 
 
 def why(scope: Scope, relative: str) -> str:
-    if reason := why_left_out(scope.store, scope.root, relative):
+    if reason := why_left_out(scope.root, relative):
         return f"not in the index: {reason}"
     if (scope.root / relative).is_dir():
         return "a folder that the index covers"

@@ -10,6 +10,9 @@ from localhyde.cli import evaluate, index, models, search, status, ui
 from localhyde.cli.completion import completion
 from localhyde.cli.examples import add_examples
 from localhyde.cli.terminal import tell
+from localhyde.confinement import passphrase
+from localhyde.confinement.crashes import crash_report, keep_text_out_of_crashes
+from localhyde.confinement.network import ban_network
 from localhyde.errors import LocalhydeError
 from localhyde.inert import inert_line
 
@@ -18,10 +21,10 @@ class _Commands(click.Group):
     """Takes a first argument that names no command for the folder to open in the UI."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        own = {*self.commands, "-h", "--help", "--version"}
-        return super().parse_args(
-            ctx, args if ctx.resilient_parsing or (args and args[0] in own) else ["ui", *args]
-        )
+        return super().parse_args(ctx, args if ctx.resilient_parsing else self.spelled_out(args))
+
+    def spelled_out(self, args: list[str]) -> list[str]:
+        return args if args and args[0] in {*self.commands, "-h", "--help", "--version"} else ["ui", *args]
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -39,8 +42,16 @@ cli.add_command(completion)
 add_examples(cli)
 
 
+def _confine(args: list[str]) -> None:
+    passphrase.withdraw()
+    if args[:2] != ["models", "fetch"] and args[0] != "bundle":
+        ban_network(launcher=args[0] == "ui")
+    keep_text_out_of_crashes()
+
+
 def main() -> NoReturn:
     try:
+        _confine(cli.spelled_out(sys.argv[1:]))
         status = cli.main(prog_name="localhyde", standalone_mode=False)
         sys.stdout.flush()
     except (click.Abort, KeyboardInterrupt):
@@ -58,5 +69,8 @@ def main() -> NoReturn:
         tell(
             f"localhyde: {inert_line(str(error))}. Check the path, its permissions and the disk's free space."
         )
+        status = 2
+    except Exception as error:
+        tell(crash_report(error))
         status = 2
     sys.exit(status or 0)

@@ -22,6 +22,8 @@ def encoder_for(store: Store, wanted: str | None = None) -> Model | None:
     """None means that no encoder is installed at all, which leaves keyword search."""
     name = recorded_name(store)
     if name is None:
+        preferred = store.get("preferred encoder")
+        wanted = wanted or (preferred if preferred in installed_names() else None)
         return named_encoder(wanted) if wanted else chosen("encoder")
     if wanted not in (None, name):
         raise EncoderMismatchError(

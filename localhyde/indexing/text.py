@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -23,12 +23,13 @@ from localhyde.store.store import Store
 
 _COMMIT_SECONDS = 1.0
 _LARGE_FILE = 1 << 20
+_FORBIDDEN = " forbidden"
 
 
 class ReadFile(NamedTuple):
     path: str
     state: FileState
-    documents: list[StoredDocument]
+    documents: list[StoredDocument] | None
     problems: list[str]
 
 
@@ -44,19 +45,24 @@ def stored(document: Document, name: str, date: float, fits: Fits) -> StoredDocu
     return StoredDocument(document.member, name, document.type, date, language, cut)
 
 
-def commit(store: Store, files: Iterable[ReadFile], removed: Iterable[str] = ()) -> None:
+def commit(store: Store, files: Iterable[ReadFile]) -> None:
     with store.writing() as sql:
         edit = Edit(sql)
         for file in files:
             edit.put_file(*file)
-        for path in removed:
-            edit.remove_file(path)
         edit.finish()
 
 
 def update_text(
-    store: Store, folder: Path, survey: Survey, encoder: Model | None, report: Reporter
+    store: Store,
+    folder: Path,
+    survey: Survey,
+    encoder: Model | None,
+    report: Reporter,
+    still_there: Callable[[], None],
 ) -> Changes:
+    """`still_there` raises if the drive has gone, in which case missing files are not deleted ones."""
+    still_there()
     surveyed_at = time.time_ns()
     fitted, able = encoder.identity if encoder else "", abilities()
     with store.reading() as sql:
@@ -67,7 +73,10 @@ def update_text(
         state = states.get(path)
         return (
             state is not None
-            and state.signature == _text(signature)
+            and (
+                state.signature == _text(signature)
+                or (state.signature == _text(signature) + _FORBIDDEN and _is_forbidden(folder / path))
+            )
             and fitted in ("", state.fitted)
             and state.abilities in (None, able)
         )
@@ -78,11 +87,15 @@ def update_text(
     if stale or gone or set(left_out) != set(survey.unsearched):
         with store.writing() as sql:
             set_meta(sql, "text complete", not (stale or gone))
-            contents.put_unsearched(sql, None, survey.unsearched)
+            edit = Edit(sql)
+            edit.put_left_out(survey.unsearched)
+            # Their vectors stay until the update ends, for any file that turns out to be one of them renamed.
+            for path in gone:
+                edit.remove_file(path)
+            edit.finish()
+        if gone and stale:  # Reading may take hours, or be interrupted.
+            store.empty_journal()
     store.set("ignored", len(survey.ignored))
-    # Their vectors stay until the update ends, for any file that turns out to be one of them renamed.
-    if gone:
-        commit(store, [], gone)
 
     def read() -> Iterator[ReadFile]:
         # Large files go last, so that a log does not hold up the memo beside it.
@@ -92,13 +105,21 @@ def update_text(
             for full, reading in readings:
                 path = relative[full]
                 signature = survey.files[path]
-                trusted = not reading.transient and _has_settled(signature, surveyed_at)
+                still_there()
+                forbidden = reading.transient and _is_forbidden(full)
+                passing = reading.transient and not forbidden
+                trusted = not passing and _has_settled(signature, surveyed_at)
                 documents = [
                     stored(document, _name(path, document.member), signature.mtime_ns / 1e9, fits)
                     for document in reading.documents
                 ]
-                state = FileState(_text(signature) * trusted, fitted, able if reading.problems else None)
-                yield ReadFile(path, state, documents, reading.problems)
+                seen = _text(signature) + _FORBIDDEN * forbidden
+                state = FileState(seen * trusted, fitted, able if reading.problems else None)
+                if passing and path in states:  # A failing drive must not cost what it held.
+                    kept = [f"{problem}; its earlier text is searched" for problem in reading.problems]
+                    yield ReadFile(path, state, None, kept)
+                else:
+                    yield ReadFile(path, state, documents, reading.problems)
 
     if stale:
         _commit_as_read(store, read(), [survey.files[path].size for path in stale], report)
@@ -121,6 +142,11 @@ def _commit_as_read(store: Store, files: Iterator[ReadFile], sizes: list[int], r
 
 def _text(signature: Signature) -> str:
     return "{} {} {} {}".format(*signature)
+
+
+def _is_forbidden(path: Path) -> bool:
+    """Joining a group opens a file without changing it, so this is asked anew each time."""
+    return not os.access(path, os.R_OK) and os.path.lexists(path)
 
 
 def _has_settled(signature: Signature, now_ns: int) -> bool:

@@ -1,18 +1,16 @@
 """One update of an index, from the walk to the last vector."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from localhyde.documents.walking import explain, walk
-from localhyde.errors import InputError
+from localhyde.errors import IndexBusyError, ProtectionChoiceError
+from localhyde.indexing import fences, volumes
 from localhyde.indexing.embedding import embed
 from localhyde.indexing.text import update_text
 from localhyde.inference.installed import Model
-from localhyde.paths import indexes_home, models_home
+from localhyde.paths import indexes_home
 from localhyde.progress import Progress, Reporter
-from localhyde.store import vectors
-from localhyde.store.database import set_meta
+from localhyde.store import contents, erasing, labels
 from localhyde.store.store import Store
 
 
@@ -30,38 +28,55 @@ def update(
 ) -> Update:
     """Text and terms always run to the end; `seconds` limits the embedding."""
     with store.sole_updater():
+        still_there = volumes.tripwire(folder)
+        _check_folder(store, folder)
         report(Progress("Looking for changes"))
-        _check_volume(store, folder)
-        survey = walk(folder, use_ignore=store.get("use ignore", True), fences=_fences(folder))
-        changes = update_text(store, folder, survey, encoder, report)
-        finish_erasing(store)
+        changes = update_text(store, folder, fences.survey(folder), encoder, report, still_there)
+        erased = erasing.finish(store)
         embedded = embed(store, encoder, report, seconds) if encoder else 0
+        if not erased:
+            finish_erasing(store)
     return Update(*changes, embedded)
 
 
-def why_left_out(store: Store, folder: Path, relative: str) -> str | None:
-    return explain(folder, relative, use_ignore=store.get("use ignore", True), fences=_fences(folder))
-
-
 def finish_erasing(store: Store) -> None:
-    if store.get("to erase"):
-        with store.writing() as sql:
-            vectors.sweep(sql)
-        store.empty_journal()
-        with store.writing() as sql:
-            set_meta(sql, "to erase", False)
+    if not erasing.finish(store):
+        raise IndexBusyError(
+            "Another program is reading this index, which keeps deleted text in its journal. "
+            "Close it and run `localhyde index`."
+        )
 
 
-def _fences(folder: Path) -> dict[str, str]:
-    homes = indexes_home(), models_home()
-    return {home.relative_to(folder).as_posix(): "" for home in homes if folder in home.parents}
+def presence_of(store: Store, folder: Path) -> volumes.Presence:
+    with store.reading() as sql:
+        return volumes.presence(labels.label_of(folder), contents.paths(sql))
 
 
-def _check_volume(store: Store, folder: Path) -> None:
-    """An unplugged drive leaves its mount point behind, empty. That must not read as a deletion."""
-    if not folder.is_dir():
-        raise InputError(f"The folder {folder} is absent, and its index is kept. Reconnect it and try again.")
-    mount = os.fsencode(next(place for place in (folder, *folder.parents) if place.is_mount()))
-    if store.get("mount", mount) != mount and not any(folder.iterdir()):
-        raise InputError(f"The drive that held {folder} is absent, and its index is kept. Reconnect it.")
-    store.set("mount", mount)
+def check_plain_is_safe(folder: Path) -> None:
+    """Raise unless a plain index would be as well protected as the folder, or the user has accepted one."""
+    if labels.label_of(folder).plain_allowed or not folder.is_dir():
+        return
+    for label in fences.lost_encrypted(labels.labels()):
+        if any(volumes.was_moved_to(label, place) for place in (folder, *folder.parents)):
+            raise ProtectionChoiceError(
+                folder,
+                f"{folder} seems to come from {label.folder}, whose index is encrypted "
+                "(`localhyde relink` takes that index along).",
+            )
+    if not volumes.on_one_file_system(folder, indexes_home()):
+        raise ProtectionChoiceError(
+            folder, f"{folder} is on another file system, and a plain index would copy its text out of it."
+        )
+
+
+def _check_folder(store: Store, folder: Path) -> None:
+    if (state := presence_of(store, folder)) != "present":
+        raise volumes.absence(folder, state)
+    if not store.encrypted:  # A volume may have been mounted here since the index was opened.
+        check_plain_is_safe(folder)
+    record_place(folder)
+
+
+def record_place(folder: Path) -> None:
+    with labels.editing(folder) as label:
+        label.volume, label.inode = volumes.volume_of(folder), folder.stat().st_ino

@@ -6,28 +6,41 @@ from pathlib import Path
 
 import watchfiles
 
+from localhyde.indexing.volumes import identity_of
+from localhyde.paths import indexes_home
+
 _RESCAN_SECONDS = 30
 _POLL_SECONDS = 3
+_TICKS_A_SECOND = 5
 
 
 def changes(folder: Path, stop: threading.Event) -> Iterator[None]:
     """Yield once the watch is set, after each burst of changes, and now and then: shares send no events."""
-    try:
-        events = watchfiles.watch(
-            folder,
-            watch_filter=None,
-            stop_event=stop,
-            rust_timeout=200,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        )
-        quiet = _RESCAN_SECONDS * 5
-        for burst in events:
-            quiet += 1
-            if burst or quiet > _RESCAN_SECONDS * 5:
-                quiet = 0
+    while not stop.is_set():
+        # A watch does not follow a drive that is unplugged or plugged in, so it is then set again.
+        watched = identity_of(folder)
+        try:
+            for changed in _ticks(folder, stop):
+                if identity_of(folder) != watched:
+                    break
+                if changed:
+                    yield
+        except (OSError, RuntimeError):  # There is no folder, or it has more than the kernel will watch.
+            yield
+            while not stop.wait(_POLL_SECONDS) and identity_of(folder) == watched:
                 yield
-    except (OSError, RuntimeError):  # Too many folders for the kernel to watch, or the drive is gone.
-        yield
-    while not stop.wait(_POLL_SECONDS):
-        yield
+
+
+def _ticks(folder: Path, stop: threading.Event) -> Iterator[bool]:
+    home = indexes_home()  # It may lie inside the folder, where every update would set off the next.
+    events = watchfiles.watch(
+        folder,
+        watch_filter=None,
+        stop_event=stop,
+        rust_timeout=1000 // _TICKS_A_SECOND,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    for tick, burst in enumerate(events):
+        due = tick % (_RESCAN_SECONDS * _TICKS_A_SECOND) == 0
+        yield due or any(not Path(path).is_relative_to(home) for _, path in burst)

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,19 +34,15 @@ def file_states(sql: Sql) -> dict[str, FileState]:
     return {os.fsdecode(row[0]): FileState._make(row[1:]) for row in rows}
 
 
+def paths(sql: Sql) -> Iterator[str]:
+    yield from [os.fsdecode(path) for (path,) in sql.execute("SELECT path FROM files")]
+
+
 def unsearched(sql: Sql, *, walk_only: bool = False) -> list[Unsearched]:
     rows = sql.execute(
         "SELECT path, reason FROM unsearched WHERE file IS NULL OR NOT ? ORDER BY 1, 2", (walk_only,)
     )
     return [Unsearched(os.fsdecode(path), reason) for path, reason in rows]
-
-
-def put_unsearched(sql: Sql, file: int | None, entries: Iterable[Unsearched]) -> None:
-    sql.execute("DELETE FROM unsearched WHERE file IS ?", (file,))
-    if sql.changes():
-        set_meta(sql, "to erase", True)
-    rows = [(file, os.fsencode(e.path), e.reason.encode(errors="replace").decode()) for e in entries]
-    sql.executemany("INSERT INTO unsearched VALUES (?, ?, ?)", rows)
 
 
 class Edit:
@@ -61,18 +57,36 @@ class Edit:
         self._passages: list[int] = []
         self._documents: list[int] = []
         self._files: list[int] = []
+        self._names: list[str] = []
+
+    def put_left_out(self, entries: Iterable[Unsearched]) -> None:
+        """Replace the list of what the walk left out."""
+        self._put_unsearched(None, entries)
+
+    def _put_unsearched(self, file: int | None, entries: Iterable[Unsearched]) -> None:
+        old = self._sql.execute("DELETE FROM unsearched WHERE file IS ? RETURNING path, reason", (file,))
+        dropped = set(old)
+        rows = [(os.fsencode(e.path), e.reason.encode(errors="replace").decode()) for e in entries]
+        self._sql.executemany("INSERT INTO unsearched VALUES (?, ?, ?)", [(file, *row) for row in rows])
+        self._names += [f"{path.decode(errors='replace')} {why}" for path, why in dropped.difference(rows)]
 
     def put_file(
-        self, path: str, state: FileState, documents: Iterable[StoredDocument], problems: Iterable[str] = ()
+        self,
+        path: str,
+        state: FileState,
+        documents: Iterable[StoredDocument] | None,
+        problems: Iterable[str] = (),
     ) -> None:
-        """Rows that have not changed stay, so an edit costs what it touched."""
+        """Rows that have not changed stay, so an edit costs what it touched. None keeps every document."""
         sql = self._sql
         file = sql.execute(
             "INSERT INTO files VALUES (NULL, ?1, ?2, ?3, ?4) "
             "ON CONFLICT DO UPDATE SET signature = ?2, fitted = ?3, abilities = ?4 RETURNING id",
             (os.fsencode(path), *state),
         ).get
-        put_unsearched(sql, file, (Unsearched(path, problem) for problem in problems))
+        self._put_unsearched(file, (Unsearched(path, problem) for problem in problems))
+        if documents is None:
+            return
         old = defaultdict(list)
         for key, *identity in sql.execute(
             "SELECT id, member, name, language FROM documents WHERE file = ?", (file,)
@@ -116,6 +130,8 @@ class Edit:
     def remove_file(self, path: str) -> None:
         if file := self._sql.execute("SELECT id FROM files WHERE path = ?", (os.fsencode(path),)).get:
             self._files.append(file)
+            self._names.append(os.fsencode(path).decode(errors="replace"))
+            self._put_unsearched(file, [])
             self._documents += [
                 key for (key,) in self._sql.execute("SELECT id FROM documents WHERE file = ?", (file,))
             ]
@@ -135,6 +151,8 @@ class Edit:
             if keys:
                 sql.execute(f"DELETE FROM {table} WHERE id {among}", (id_list(keys),))
                 set_meta(sql, "to erase", True)
+        if self._names:
+            set_meta(sql, "to erase", True)
         if afresh:
             keywords.rebuild(sql)
         else:

@@ -2,14 +2,15 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import apsw
-from filelock import FileLock, Timeout
 
-from localhyde.errors import IndexBusyError, IndexDamagedError, StoreError
+from localhyde.errors import IndexDamagedError, StoreError
+from localhyde.store import ciphers, locks
+from localhyde.store.locating import create_private
 
 FORMAT = 1
 Sql = apsw.Connection
@@ -35,23 +36,42 @@ def id_list(ids: Iterable[int]) -> str:
     return f"[{','.join(map(str, ids))}]"
 
 
+class UnreadableError(IndexDamagedError):
+    """Not even the first page can be read, which is also what a wrong passphrase looks like."""
+
+
 class Database:
     """One connection reads and one writes, so a search never waits for an update. Both are thread-safe."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, passphrase: str | None = None, *, alone: bool = False) -> None:
+        """`alone` says that the caller already keeps everyone else out."""
         self.path = path
+        self.encrypted = passphrase is not None
         self._read_lock, self._write_lock = threading.RLock(), threading.RLock()
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not path.exists():
-            path.touch(0o600)  # SQLite gives its journal the same permissions.
-        with self._explained():
-            self._writer = self._connect()
+        with ExitStack() as held, self._explained():
+            if not alone:
+                held.enter_context(locks.using(path))
+            create_private(path)
+            self._writer = self._connect(held, passphrase)
             self._prepare()
-            self._reader = self._connect()
+            self._reader = self._connect(held, passphrase)
+            self._held = held.pop_all()
 
-    def _connect(self) -> Sql:
-        sql = apsw.Connection(str(self.path), flags=apsw.SQLITE_OPEN_READWRITE)
+    def _connect(self, held: ExitStack, passphrase: str | None) -> Sql:
+        sql = apsw.Connection(str(self.path), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
+        held.callback(sql.close, True)
         sql.set_busy_timeout(60_000)
+        # A file that is refused must stay as it is, with its journal.
+        sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
+        if passphrase is not None:
+            ciphers.unlock(sql, passphrase)
+        try:
+            version = sql.pragma("user_version")
+        except (apsw.NotADBError, apsw.CorruptError) as error:
+            raise UnreadableError(str(self.damaged())) from error
+        if version > FORMAT:
+            raise StoreError(f"The index {self.path} has the newer format {version}. Upgrade localhyde.")
+        sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0)
         for pragma in (
             "secure_delete = ON",
             "temp_store = MEMORY",
@@ -63,12 +83,11 @@ class Database:
         return sql
 
     def _prepare(self) -> None:
-        version = self._writer.pragma("user_version")
-        if version > FORMAT:
-            raise StoreError(f"The index {self.path} has the newer format {version}. Upgrade localhyde.")
-        if version == 0:
+        if self._writer.pragma("user_version") == 0:
             self._writer.pragma("page_size", 8192)
+        if self._writer.pragma("journal_mode") != "wal":
             self._writer.pragma("journal_mode", "wal")
+        if self._writer.pragma("user_version") == 0:
             with self.writing() as sql:
                 if sql.pragma("user_version") == 0:  # Another process may have been quicker.
                     sql.execute(Path(__file__).with_name("schema.sql").read_text("utf-8"))
@@ -83,7 +102,7 @@ class Database:
     @contextmanager
     def writing(self, wait: float = 60) -> Iterator[Sql]:
         if not self._write_lock.acquire(timeout=wait):
-            raise self._busy()
+            raise locks.busy()
         try:
             with self._explained():
                 self._writer.set_busy_timeout(int(wait * 1000))
@@ -97,42 +116,35 @@ class Database:
         finally:
             self._write_lock.release()
 
-    @contextmanager
-    def sole_updater(self) -> Iterator[None]:
-        lock = FileLock(self.path.with_suffix(".lock"), blocking=False, mode=0o600)
-        try:
-            lock.acquire()
-        except Timeout as error:
-            raise self._busy() from error
-        try:
-            yield
-        finally:
-            lock.release()
+    def sole_updater(self, wait: float = 0) -> AbstractContextManager[None]:
+        return locks.sole_updater(self.path, wait)
 
-    def empty_journal(self) -> None:
-        """Deleted text lingers in the write-ahead log until this is done."""
+    def empty_journal(self, wait: float = 10) -> bool:
+        """Deleted text lingers in the write-ahead log until this succeeds, which a reader can prevent."""
         with self._write_lock, self._explained():
-            self._writer.set_busy_timeout(60_000)
-            self._writer.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+            self._writer.set_busy_timeout(int(wait * 1000))
+            blocked, _, _ = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").get
+        return not blocked
+
+    def copy_encrypted(self, target: Path, passphrase: str) -> None:
+        with self._write_lock, self._explained():
+            ciphers.copy_encrypted(self._writer, target, passphrase)
 
     def close(self) -> None:
         with self._read_lock, self._write_lock:
-            self._reader.close(True)
-            self._writer.close(True)
+            self._held.close()
 
-    def _busy(self) -> IndexBusyError:
-        return IndexBusyError("Another localhyde is updating this index. Wait for it to finish, or stop it.")
+    def damaged(self) -> IndexDamagedError:
+        return IndexDamagedError(f"The index {self.path} is damaged. Run `localhyde index FOLDER --rebuild`.")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except (apsw.CorruptError, apsw.NotADBError) as error:
-            raise IndexDamagedError(
-                f"The index {self.path} is damaged. Run `localhyde index FOLDER --rebuild`."
-            ) from error
+            raise self.damaged() from error
         except apsw.BusyError as error:
-            raise self._busy() from error
+            raise locks.busy() from error
         except (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError) as error:
             raise StoreError(
                 f"The index {self.path} cannot be written ({error}). "

@@ -11,15 +11,19 @@ from localhyde.store.vectors import Vectors
 class Store(Database):
     """`keywords` and `vectors` are used only inside `reading`, whose lock guards their caches."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
+    def __init__(self, path: Path, passphrase: str | None = None, *, alone: bool = False) -> None:
+        super().__init__(path, passphrase, alone=alone)
         self.keywords = keywords.Keywords()
         self.vectors = Vectors()
-        with self.reading() as sql:
-            current = keywords.is_current(sql)
-        if not current:
-            with self.writing() as sql:
-                keywords.rebuild(sql)
+        try:
+            with self.reading() as sql:
+                current = keywords.is_current(sql)
+            if not current:
+                with self.writing() as sql:
+                    keywords.rebuild(sql)
+        except BaseException:
+            self.close()
+            raise
 
     def get(self, key: str, default: Any = None) -> Any:
         with self.reading() as sql:

@@ -1,0 +1,20 @@
+"""The passphrase that scripts give in the environment, which no child process may inherit."""
+
+import os
+
+VARIABLE = "LOCALHYDE_PASSPHRASE"
+_withdrawn: str | None = None
+
+
+def withdraw() -> None:
+    """Move it out of the environment. Only for a process that is localhyde's own."""
+    global _withdrawn
+    _withdrawn = os.environ.pop(VARIABLE, _withdrawn)
+
+
+def from_environment() -> str | None:
+    return os.environ.get(VARIABLE) or _withdrawn or None
+
+
+def environment_without() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name != VARIABLE}
