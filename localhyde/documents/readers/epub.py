@@ -1,4 +1,4 @@
-"""EPUB, chapter by chapter in reading order."""
+"""EPUB, in reading order. Its pieces are called sections, as the cover and contents are among them."""
 
 import posixpath
 from collections.abc import Iterator
@@ -24,8 +24,8 @@ def read(source: Source) -> Iterator[Part]:
             link = links.get(entry.get("idref"), "")
             path = posixpath.normpath(posixpath.join(posixpath.dirname(package_path), unquote(link)))
             if path not in names:
-                yield Gap(f"chapter {number}: missing from the book")
+                yield Gap(f"section {number}: missing from the book")
             elif link.encode() in encrypted:
                 raise UnreadableError("protected by DRM")
             else:
-                yield from sections_at(f"chapter {number}", webpage.paragraphs(decode(book.read(path))))
+                yield from sections_at(f"section {number}", webpage.paragraphs(decode(book.read(path))))
