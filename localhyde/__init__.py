@@ -21,8 +21,11 @@ from localhyde.errors import (
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
+    from localhyde.api.forgetting import forget, let_back_in
     from localhyde.api.index import Index
+    from localhyde.api.moving import relink
     from localhyde.api.opening import across, open
+    from localhyde.api.protecting import change_passphrase
     from localhyde.confinement.network import ban_network
     from localhyde.search.results import Hit, Results
 
@@ -36,7 +39,11 @@ __all__ = [
     "WrongPassphraseError",
     "across",
     "ban_network",
+    "change_passphrase",
+    "forget",
+    "let_back_in",
     "open",
+    "relink",
 ]
 
 # Imported on first use, so that `--help` and the reader processes start at once.
@@ -46,7 +53,11 @@ _HOMES = {
     "Results": "search.results",
     "across": "api.opening",
     "ban_network": "confinement.network",
+    "change_passphrase": "api.protecting",
+    "forget": "api.forgetting",
+    "let_back_in": "api.forgetting",
     "open": "api.opening",
+    "relink": "api.moving",
 }
 
 

@@ -31,6 +31,10 @@ class IndexBusyError(StoreError):
     """Another process is updating the index."""
 
 
+class IndexUnwritableError(StoreError):
+    """The disk is full, failing or read-only."""
+
+
 class IndexDamagedError(StoreError):
     """The index file is damaged."""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from localhyde.api import protecting
 from localhyde.api.index import Index
 from localhyde.api.searcher import Searcher
-from localhyde.confinement.passphrase import from_environment
+from localhyde.confinement.passphrase import or_environment
 from localhyde.errors import InputError
 from localhyde.indexing.encoders import named_encoder
 from localhyde.indexing.fences import FORGOTTEN, forgotten_part, why_left_out
@@ -59,7 +59,7 @@ def open(
         raise InputError(f"{forgotten} is {FORGOTTEN}.")
     if encoder:
         named_encoder(encoder)
-    given, passphrase = passphrase is not None, from_environment() if passphrase is None else passphrase
+    given, passphrase = passphrase is not None, or_environment(passphrase)
     root = folder if rebuild and index_file(folder).exists() else indexed_root(folder) or folder
     encrypt = encrypt or (given and not allow_plain and not index_file(root).exists())
     if rebuild and index_file(root).exists():
@@ -74,6 +74,11 @@ def open(
     except BaseException:
         store.close()
         raise
+
+
+def open_existing(root: Path, passphrase: str | None = None) -> Index:
+    """For looking at an index as it is. Its folder may be absent, and nothing is decided or created."""
+    return Index(lifecycle.open_store(root, passphrase), root, root)
 
 
 def across(indexes: Sequence[Index]) -> Searcher:

@@ -1,10 +1,11 @@
 """Deciding whether an index is encrypted, and leaving no plain copy of one that is."""
 
+import os
 from contextlib import closing
 from pathlib import Path
 
 from localhyde.documents.model import Unsearched
-from localhyde.errors import PassphraseNeededError
+from localhyde.errors import InputError, PassphraseNeededError
 from localhyde.indexing.encoders import recorded_name
 from localhyde.indexing.fences import ENCRYPTED, why_left_out
 from localhyde.indexing.removal import remove
@@ -68,3 +69,17 @@ def _take_out_of(parent: Path, folder: Path) -> str | None:
 
 def _relative(path: Path, folder: Path) -> str:
     return path.relative_to(folder).as_posix()
+
+
+def check_passphrase(root: Path, passphrase: str | None) -> str | None:
+    """Return it if it opens the encrypted index of this very folder."""
+    if not (index_file(root).exists() and is_encrypted(root)):
+        raise InputError(f"{root} has no encrypted index. Run `localhyde index FOLDER --encrypt`.")
+    lifecycle.open_store(root, passphrase).close()
+    return passphrase
+
+
+def change_passphrase(folder: str | os.PathLike[str], new: str, *, passphrase: str | None = None) -> None:
+    """`folder` is the one that the index describes, which no process may have open."""
+    root = Path(folder).expanduser().resolve()
+    lifecycle.encrypt(root, check_passphrase(root, passphrase), new)

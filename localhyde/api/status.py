@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from localhyde.indexing.encoders import recorded_name
+from localhyde.indexing.encoders import encoder_for, recorded_name
 from localhyde.indexing.fences import why_left_out
+from localhyde.indexing.update import presence_of
+from localhyde.indexing.volumes import Presence
 from localhyde.inference.cards import shipped_cards
-from localhyde.inference.installed import chosen
 from localhyde.search.results import Coverage
 from localhyde.search.scope import Scope
+from localhyde.store.labels import label_of
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,11 @@ class Status:
     language: str
     """The language of most of its passages, or "" when none is."""
     coverage: Coverage
+    encrypted: bool
+    presence: Presence
+    """Whether the folder is there."""
+    forgotten: int
+    """How many paths stay out because of `forget`."""
 
     @property
     def language_notice(self) -> str | None:
@@ -45,6 +52,8 @@ class Status:
         return {
             "folder": str(self.folder),
             "index": str(self.index),
+            "encrypted": self.encrypted,
+            "presence": self.presence,
             "encoder": self.encoder,
             "files": self.files,
             "documents": self.documents,
@@ -53,6 +62,7 @@ class Status:
             "complete": coverage.complete,
             "language": self.language,
             "ignored": coverage.ignored,
+            "forgotten": self.forgotten,
             "unsearched": [{"path": entry.path, "reason": entry.reason} for entry in coverage.unsearched],
         }
 
@@ -65,9 +75,18 @@ def status_of(scope: Scope, coverage: Coverage) -> Status:
             "GROUP BY language HAVING count(*) * 2 > ?",
             (coverage.passages,),
         ).fetchone()
-    encoder = recorded_name(scope.store) or (model.name if (model := chosen("encoder")) else None)
+    encoder = recorded_name(scope.store) or (model.name if (model := encoder_for(scope.store)) else None)
     return Status(
-        scope.root, scope.store.path, encoder, files, documents, language[0] if language else "", coverage
+        scope.root,
+        scope.store.path,
+        encoder,
+        files,
+        documents,
+        language[0] if language else "",
+        coverage,
+        scope.store.encrypted,
+        presence_of(scope.store, scope.root),
+        len(label_of(scope.root).forgotten),
     )
 
 

@@ -6,13 +6,25 @@ from typing import NoReturn
 
 import click
 
-from localhyde.cli import evaluate, index, models, search, status, ui
+from localhyde.cli import (
+    bundle,
+    doctor,
+    evaluate,
+    forget,
+    index,
+    models,
+    passphrase,
+    relink,
+    search,
+    status,
+    ui,
+)
 from localhyde.cli.completion import completion
 from localhyde.cli.examples import add_examples
 from localhyde.cli.terminal import tell
-from localhyde.confinement import passphrase
 from localhyde.confinement.crashes import crash_report, keep_text_out_of_crashes
 from localhyde.confinement.network import ban_network
+from localhyde.confinement.passphrase import withdraw
 from localhyde.errors import LocalhydeError
 from localhyde.inert import inert_line
 
@@ -38,12 +50,20 @@ def cli() -> None:
 
 for command in (ui.ui, search.search, index.index, status.status, evaluate.evaluate, models.models):
     cli.add_command(command)
-cli.add_command(completion)
+for command in (
+    forget.forget,
+    relink.relink,
+    passphrase.passphrase,
+    doctor.doctor,
+    bundle.bundle,
+    completion,
+):
+    cli.add_command(command)
 add_examples(cli)
 
 
 def _confine(args: list[str]) -> None:
-    passphrase.withdraw()
+    withdraw()
     if args[:2] != ["models", "fetch"] and args[0] != "bundle":
         ban_network(launcher=args[0] == "ui")
     keep_text_out_of_crashes()

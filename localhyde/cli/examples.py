@@ -22,12 +22,22 @@ EXAMPLES = {
     "index": {
         "localhyde index ~/matters/acme": "build or update its index",
         "localhyde index . --watch": "and follow every change",
+        "localhyde index /media/usb --encrypt": "protect it with a passphrase",
     },
     "status": {
         "localhyde status": "what is not searched here, and why",
         "localhyde status scans/deed.pdf": "why one file is or is not in the index",
         "localhyde status --all": "every index",
     },
+    "forget": {
+        "localhyde forget hr/complaint.pdf": "erase a file, and keep it out",
+        "localhyde forget --undo hr/complaint.pdf": "let it back in",
+        "localhyde forget ~/matters/acme": "delete a folder's whole index",
+    },
+    "relink": {"localhyde relink ~/matters/acme ~/closed/acme": "after moving the folder"},
+    "passphrase": {"localhyde passphrase ~/matters/acme": "asks for the old one, then the new"},
+    "doctor": {"localhyde doctor": "after installing, or when in doubt"},
+    "bundle": {"localhyde bundle /media/usb": "write the archive to a drive"},
     "eval": {"localhyde eval scifact --mode hybrid,auto": "compare two modes"},
     "models": {"localhyde models fetch": "get the default models"},
     "models fetch": {

@@ -8,7 +8,8 @@ import click
 
 from localhyde.cli.steering import ignore_option, with_settings, writer_options
 from localhyde.cli.terminal import is_interactive, print_json, progress, tell
-from localhyde.errors import IndexBusyError, InputError
+from localhyde.cli.unlocking import open_index
+from localhyde.errors import IndexBusyError, IndexUnwritableError, InputError
 from localhyde.options import MODES, STRATEGIES, Options
 
 if TYPE_CHECKING:
@@ -98,7 +99,7 @@ def _open(folder: Path | None, no_update: bool) -> "Index":
             )
         if not folder and not (is_interactive() and click.confirm(f"Index {place}?", err=True)):
             raise InputError(f"{place} has no index yet. Name it to index it: `localhyde search QUERY .`")
-    return opening.open(place)
+    return open_index(place)
 
 
 def _update(index: "Index", seconds: float) -> None:
@@ -107,3 +108,5 @@ def _update(index: "Index", seconds: float) -> None:
             index.update(report, seconds=seconds)
     except IndexBusyError:
         tell("Another localhyde is updating this index, so it is searched as it stands.")
+    except IndexUnwritableError as error:
+        tell(f"{error}\nThe index is incomplete, and is searched as it stands.")

@@ -12,8 +12,8 @@ def withdraw() -> None:
     _withdrawn = os.environ.pop(VARIABLE, _withdrawn)
 
 
-def from_environment() -> str | None:
-    return os.environ.get(VARIABLE) or _withdrawn or None
+def or_environment(given: str | None) -> str | None:
+    return given if given is not None else os.environ.get(VARIABLE) or _withdrawn or None
 
 
 def environment_without() -> dict[str, str]:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from localhyde.documents.model import Block, Unsearched
-from localhyde.store import keywords, vectors
+from localhyde.store import keywords, notes, term_keys, vectors
 from localhyde.store.database import Sql, bump, id_list, set_meta
 
-_ERASING_COST = 20
+_ERASING_COST = 40
+"""Measured: erasing a passage's terms in place takes about as long as deriving those of this many."""
 
 
 class FileState(NamedTuple):
@@ -68,7 +69,7 @@ class Edit:
         dropped = set(old)
         rows = [(os.fsencode(e.path), e.reason.encode(errors="replace").decode()) for e in entries]
         self._sql.executemany("INSERT INTO unsearched VALUES (?, ?, ?)", [(file, *row) for row in rows])
-        self._names += [f"{path.decode(errors='replace')} {why}" for path, why in dropped.difference(rows)]
+        self._names += [path.decode(errors="replace") for path, _ in dropped.difference(rows)]
 
     def put_file(
         self,
@@ -136,17 +137,31 @@ class Edit:
                 key for (key,) in self._sql.execute("SELECT id FROM documents WHERE file = ?", (file,))
             ]
 
+    def _doubt_notes(self, passages: list[int], terms: set[str]) -> None:
+        rows = self._sql.execute(
+            "SELECT DISTINCT language FROM json_each(?) JOIN passages ON passages.id = value "
+            "JOIN documents ON documents.id = document",
+            (id_list(passages),),
+        )
+        languages = {language for (language,) in rows} or {""}
+        named = {t for name in self._names for each in languages for t in keywords.terms_in(name, each)}
+        notes.doubt(self._sql, terms | named, languages)
+
     def finish(self) -> None:
         sql = self._sql
         among = "IN (SELECT value FROM json_each(?))"
         rows = sql.execute(f"SELECT id FROM passages WHERE document {among}", (id_list(self._documents),))
         gone = self._passages + [key for (key,) in rows]
-        # Erasing a passage's terms in place costs many times what adding them does.
         afresh = (
             len(gone) > 100 and len(gone) * _ERASING_COST > sql.execute("SELECT count(*) FROM passages").get
         )
+        noted = bool(gone or self._names) and notes.exist(sql)
+        deleted = keywords.terms_of(sql, gone) if noted or not afresh else set()
+        if noted:
+            self._doubt_notes(gone, deleted)
         if gone and not afresh:
             keywords.remove(sql, gone)
+            term_keys.replace_stale(sql, deleted)
         for table, keys in (("passages", gone), ("documents", self._documents), ("files", self._files)):
             if keys:
                 sql.execute(f"DELETE FROM {table} WHERE id {among}", (id_list(keys),))

@@ -8,7 +8,7 @@ from typing import Any
 
 import apsw
 
-from localhyde.errors import IndexDamagedError, StoreError
+from localhyde.errors import IndexDamagedError, IndexUnwritableError, StoreError
 from localhyde.store import ciphers, locks
 from localhyde.store.locating import create_private
 
@@ -126,6 +126,11 @@ class Database:
             blocked, _, _ = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").get
         return not blocked
 
+    def vacuum(self) -> None:
+        with self._write_lock, self._explained():
+            self._writer.set_busy_timeout(60_000)
+            self._writer.execute("VACUUM")
+
     def copy_encrypted(self, target: Path, passphrase: str) -> None:
         with self._write_lock, self._explained():
             ciphers.copy_encrypted(self._writer, target, passphrase)
@@ -141,12 +146,12 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (apsw.CorruptError, apsw.NotADBError) as error:
+        except (apsw.CorruptError, apsw.NotADBError, UnicodeDecodeError) as error:
             raise self.damaged() from error
         except apsw.BusyError as error:
             raise locks.busy() from error
         except (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError) as error:
-            raise StoreError(
+            raise IndexUnwritableError(
                 f"The index {self.path} cannot be written ({error}). "
                 "Check the disk's free space and permissions; the next run resumes."
             ) from error

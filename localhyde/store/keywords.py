@@ -58,6 +58,14 @@ def remove(sql: Sql, passages: list[int]) -> None:
     sql.executemany(statement, (_columns(*row) for row in _stored(sql, passages)))
 
 
+def terms_in(text: str, language: str) -> list[str]:
+    return " ".join(indexed(text, language)).split()
+
+
+def terms_of(sql: Sql, passages: list[int]) -> set[str]:
+    return {term for row in _stored(sql, passages) for term in " ".join(_columns(*row)[1:]).split()}
+
+
 def is_current(sql: Sql) -> bool:
     return bool(meta(sql, "analysis") == ANALYSIS)
 

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from localhyde.confinement.passphrase import or_environment
 from localhyde.errors import IndexDamagedError, PassphraseNeededError, WrongPassphraseError
 from localhyde.store import labels
 from localhyde.store.ciphers import checked, is_encrypted
@@ -17,13 +18,21 @@ from localhyde.store.locating import create_private, index_file, journal_of, shr
 from localhyde.store.locks import using
 from localhyde.store.store import Store
 
-_DERIVED = {"analysis", "encoder", "graphs tended", "ignored", "text complete", "text version"}
+_DERIVED = {
+    "analysis",
+    "doubted words",
+    "encoder",
+    "graphs tended",
+    "ignored",
+    "text complete",
+    "text version",
+}
 """Keys of `meta` that describe the contents. The others are the user's settings."""
 
 
 def open_store(folder: Path, passphrase: str | None, *, alone: bool = False) -> Store:
-    """A plain index ignores the passphrase."""
-    encrypted = is_encrypted(folder)
+    """The passphrase defaults to the environment's. A plain index ignores it."""
+    encrypted, passphrase = is_encrypted(folder), or_environment(passphrase)
     if encrypted and passphrase is None:
         raise PassphraseNeededError(folder)
     try:

@@ -78,6 +78,3 @@ CREATE TABLE hypotheses (
 
 -- Queries that the user ran in the UI.
 CREATE TABLE history (id INTEGER PRIMARY KEY, query TEXT NOT NULL UNIQUE);
-
--- Paths that stay out of the index, by digest, so that their names do not remain.
-CREATE TABLE forgotten (digest BLOB PRIMARY KEY) WITHOUT ROWID;

@@ -131,6 +131,10 @@ def _links(sql: Sql, key: int, checksum: int) -> bytes | None:
     return links if isinstance(links, bytes) and zlib.crc32(links) == checksum else None
 
 
+def has_damaged_graph(sql: Sql) -> bool:
+    return any(_links(sql, key, checksum) is None for key, *_, checksum in _layout(sql))
+
+
 class Vectors:
     """Searches the vectors, keeping in memory what that needs. It may return ids that were deleted."""
 
