@@ -1,0 +1,1 @@
+"""The search screen, and the dialogs that open over it."""

@@ -1,0 +1,115 @@
+"""The panes that show one search, kept in step with each other."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from localhyde.tui.widgets.guidance import Advice, Guidance
+from localhyde.tui.widgets.hit_list import HitList
+from localhyde.tui.widgets.hypotheses import HypothesisPane
+from localhyde.tui.widgets.map import Map
+from localhyde.tui.widgets.preview import Preview
+
+if TYPE_CHECKING:
+    from localhyde.search.results import Hit, Results
+    from localhyde.tui.background import Background
+    from localhyde.tui.messages import Request
+
+
+class ResultPanes(Vertical):
+    def __init__(self) -> None:
+        super().__init__()
+        self.hit_list, self.preview, self.map = HitList(), Preview(), Map()
+        self.hypotheses, self.guidance = HypothesisPane(), Guidance()
+        self._panes = Horizontal(self.hit_list, Vertical(self.preview, self.map, id="side"), id="panes")
+        self._advice = Vertical(self.guidance, id="advice")
+        self._panes.display = False
+        self.results: Results | None = None
+        self.request: Request | None = None
+        """The one that the hits on screen answer."""
+        self.more = False
+        self._plain: list[Hit] | None = None
+        self._map_wanted: bool | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self._panes, self._advice, self.hypotheses)
+
+    def read_from(self, background: Background) -> None:
+        index = background.index
+        self.preview.read_from(index, background.lane("preview"))
+        self.map.read_from(index, background.lane("map"))
+        self.hit_list.within = index.scopes[0].within
+
+    def advise(self, advice: Advice) -> None:
+        self.guidance.advice = advice
+        self._panes.display, self._advice.display = False, True
+
+    def clear(self) -> None:
+        self.results = self.request = None
+        self.hit_list.start([])
+        self.hypotheses.clear()
+
+    def show(self, request: Request, results: Results) -> None:
+        final = results.stage == "final"
+        if request.refine and request.purpose == "new":
+            self.hypotheses.show(results)
+        if results.stage == "first":
+            self._plain = results.hits
+        if not final and (results.stage == "writing" or request.purpose != "new"):
+            return
+        if request.purpose == "more":
+            self.hit_list.lengthen(results.hits)
+        elif request.refine or request.purpose == "again":
+            same = self.request is not None and self.request.query == request.query
+            before = self._plain if final and request.refine else None
+            if not same:
+                self.hit_list.start([])
+            self.hit_list.renew(results.hits, before, keep=request.purpose == "new")
+        else:
+            self.hit_list.start(results.hits)
+        if final:
+            self._plain = None
+        self.request, self.results = request, results
+        self.more = final and len(results.hits) >= request.k
+        if results.hits:
+            self._panes.display, self._advice.display = True, False
+        self.hit_list.set_class(results.weak, "weak")
+        self.hit_list.border_title = (
+            "Weak: nothing looks relevant"
+            if results.weak
+            else "More like it · Esc goes back"
+            if request.like
+            else "Refined hits"
+            if final and request.refine
+            else "Hits"
+        )
+        self._arrange()
+
+    def toggle_map(self) -> None:
+        self._map_wanted = not self.map.display
+        self._arrange()
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def on_hit_list_moved(self) -> None:
+        hits = self.hit_list
+        self.preview.show(hits.selected)
+        self.map.select(hits.place)
+        hits.border_subtitle = f"{hits.place + 1} of {len(hits.hits)}{'+' * self.more}"
+
+    def on_map_picked(self, picked: Map.Picked) -> None:
+        self.hit_list.select(picked.place)
+
+    def _arrange(self) -> None:
+        """Until the user says otherwise, the map comes with the hypotheses, where there is room for it."""
+        geometry = self.results.geometry if self.results else None
+        tall = self.screen.has_class("tall")
+        wanted = tall and bool(geometry and geometry.hypotheses)
+        self.map.display = wanted if self._map_wanted is None else self._map_wanted
+        self.preview.display = tall or not self.map.display
+        if self.map.display:
+            self.map.show(geometry, self.hit_list.hits)
