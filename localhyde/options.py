@@ -17,8 +17,8 @@ class Options:
     """Take the last word as still being typed."""
     hypotheses: int = 4
     """How many the writer writes."""
-    length: int | None = None
-    """Tokens in each. None is the mode's own length."""
+    length: int = 24
+    """Tokens in each."""
     temperature: float = 0.7
     question_weight: float | None = None
     """The question's share of the search vector. None is 1/(N+1) in `hyde` and the encoder's own in `auto`."""
@@ -35,9 +35,7 @@ class Options:
     def __post_init__(self) -> None:
         for name, choices in (("mode", MODES), ("strategy", STRATEGIES)):
             if getattr(self, name) not in choices:
-                raise InputError(
-                    f"There is no {name} {getattr(self, name)!r}. Try {', '.join(choices)}."
-                )
+                raise InputError(f"There is no {name} {getattr(self, name)!r}. Try {', '.join(choices)}.")
         limits = {
             "k": (1, 10**9),
             "hypotheses": (1, 16),

@@ -124,7 +124,7 @@ class Corpus:
 
     def phrase(self, text: str) -> Ids:
         found = [
-            (part, np.fromiter(part.scope.store.keywords.phrase(part.sql, text), np.int64))
+            (part, np.fromiter(part.scope.store.keywords.phrase(part.sql, text, exact=False), np.int64))
             for part in self._parts
         ]
         return _merged([self._narrowed(part, ids, np.ones(len(ids))) for part, ids in found]).ids
@@ -136,7 +136,7 @@ class Corpus:
     def _nearest(self, part: _Part, vector: Floats, documents: int) -> Scores:
         store = part.scope.store
         size = store.keywords.size if part.allowed is None else len(part.allowed)
-        count = 2 * documents * store.keywords.size // max(size, 1)
+        count = max(1, 2 * documents * store.keywords.size // max(size, 1))
         while (part.allowed is None or size > _EXACT_BELOW) and count < _MOST_FROM_GRAPH:
             near, products = store.vectors.nearest(part.sql, vector, count)
             rows = part.sql.execute(

@@ -22,8 +22,7 @@ from localhyde.search.styles import DEFAULT, prompt_for
 from localhyde.search.words import Word, words_of
 from localhyde.store.languages import language_of
 
-LENGTHS = {"hyde": 64, "auto": 28}
-HYPOTHESIS_WORDS = 0.25
+HYPOTHESIS_WORDS = 1.0
 """The weight of the hypotheses' mean BM25 beside the question's."""
 _FIRST_SCREEN = 5
 _ENOUGH_OF_THE_WORDS = 0.5
@@ -66,7 +65,7 @@ class Inquiry:
 
     def refine(self) -> Generator[None, None, None]:
         """Pauses whenever there is more to show, or a moment to cancel."""
-        if not self._query.question or self._options.mode not in LENGTHS:
+        if not self._query.question or self._options.mode not in ("auto", "hyde"):
             return
         first = self.ranking
         if self._should_write():
@@ -131,9 +130,7 @@ class Inquiry:
         assert writer
         strategy = options.strategy if options.mode == "auto" else "hyde"
         prompt = prompt_for(self._query.question, options.style or store.get("style") or DEFAULT, strategy)
-        sampling = Sampling(
-            options.hypotheses, options.length or LENGTHS[options.mode], float(options.temperature)
-        )
+        sampling = Sampling(options.hypotheses, options.length, float(options.temperature))
         if strategy == "rewrite":
             sampling = replace(sampling, count=1, temperature=0.0)
         yield
@@ -159,8 +156,8 @@ class Inquiry:
         if not texts:
             return
         model = load_encoder(encoder)
-        as_passages = options.mode == "hyde" or options.strategy == "hyde"
-        vectors = model.passages(texts) if as_passages else model.questions(texts)
+        # The paper embeds them as documents. An encoder with prefixes does better taking them as questions.
+        vectors = model.passages(texts) if options.mode == "hyde" else model.questions(texts)
         question = self.geometry.question
         self.geometry = Geometry(question, list(vectors), hyde_vector(question, vectors, weight))
         with opened(self._scopes, self._query.restriction) as corpus:

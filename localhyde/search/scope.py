@@ -30,8 +30,12 @@ class Scope:
         if not self.within and restriction == Restriction():
             return None
         phrase = self.store.keywords.phrase
-        holders = [phrase(sql, text) for text in restriction.phrases]
-        banned = {document for text in restriction.excluded for document in phrase(sql, text).values()}
+        holders = [phrase(sql, text, exact=True) for text in restriction.phrases]
+        banned = {
+            document
+            for text in restriction.excluded
+            for document in phrase(sql, text, exact=" " in text).values()
+        }
         passes = self._filter(restriction)
         rows = sql.execute(
             "SELECT documents.id, path, member, type FROM documents JOIN files ON files.id = file "

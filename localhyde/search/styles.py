@@ -2,23 +2,28 @@
 
 from localhyde.inference.prompt import Prompt
 
-# Left to start its reply, a small model chats about the question. This makes it quote a document instead.
-_QUOTING = 'The document states:\n\n"'
-
 DEFAULT = "reference"
+_SOURCES = {
+    "reference": "an official document or research paper",
+    "web": "a web page",
+    "scientific-question": "a scientific paper",
+    "financial": "a financial article",
+    "news": "a news report",
+    "handbook": "a policy handbook",
+    "contract": "a legal contract",
+    "technical": "a product's technical documentation",
+}
+# Asked for a passage, a small model spends its first tokens on a title or on chat. Asked for "the one
+# sentence", and given the opening quotation mark, it starts with the subject.
 STYLES = {
-    "reference": "Write a passage from a formal reference document that answers the search query. "
-    "Use precise technical terms.",
-    "web": "Write a passage from a web page that answers the search query.",
-    "scientific-claim": "Write a passage from a scientific paper that supports or refutes the claim.",
-    "scientific-question": "Write a passage from a scientific paper that answers the search query.",
-    "financial": "Write a passage from a financial article that answers the search query.",
-    "news": "Write a passage from a news report on the subject of the search query.",
-    "counter-argument": "Write a passage from an essay that argues against the query.",
-    "same-language": "Write a passage that answers the search query, in the same language as the query.",
-    "handbook": "Write the rule from an organisation's policy handbook that answers the search query.",
-    "contract": "Write the clause of a legal contract that answers the search query. Use legal terms.",
-    "technical": "Write a passage from a product's technical documentation that answers the search query.",
+    **{
+        name: f"Write the one sentence of {source} that answers the search query. "
+        "Replace everyday words with the formal terms."
+        for name, source in _SOURCES.items()
+    },
+    "scientific-claim": "Write the one sentence of a scientific paper that supports or refutes the claim.",
+    "counter-argument": "Write the one sentence of an essay that argues against the query.",
+    "same-language": "Write the one sentence that answers the search query, in the language of the query.",
 }
 _REWORDING = {
     "rewrite": "Rewrite the search query in the formal terms that a document on the subject would use.",
@@ -30,4 +35,4 @@ def prompt_for(question: str, style: str, strategy: str) -> Prompt:
     """`style` is the name of one, or the user's own instruction."""
     if strategy in _REWORDING:
         return Prompt(f"{_REWORDING[strategy]}\nQuery:", f" {question}", 'New query: "')
-    return Prompt(f"{STYLES.get(style, style)}\nQuery:", f" {question}", _QUOTING)
+    return Prompt(f"{STYLES.get(style, style)}\nQuery:", f" {question}", '"')

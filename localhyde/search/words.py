@@ -96,6 +96,6 @@ class Marker:
         width = 2 if any(UNSPACED.match(pair) for pair in pairs) else 1
         spans: list[Span] = []
         for at in range(start, end - width + 1):
-            if text[at : at + width] in self.terms:
+            if fold(text[at : at + width]) in self.terms:
                 spans.append((spans.pop()[0] if spans and spans[-1][1] >= at else at, at + width))
         return spans

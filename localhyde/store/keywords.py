@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from localhyde.store.database import Sql, bump, id_list, meta, set_meta
-from localhyde.store.terms import ANALYSIS, UNSPACED, indexed, spelling, token_terms, tokens
+from localhyde.store.terms import ANALYSIS, UNSPACED, indexed, phrase_test, token_terms, tokens
 
 Ids = NDArray[np.int64]
 _COLUMN_WEIGHTS = "1.0, 1.0, 1.0, 1.0"
@@ -116,22 +116,22 @@ class Keywords:
         self._cache.move_to_end(expression)
         return self._cache[expression]
 
-    def phrase(self, sql: Sql, phrase: str) -> dict[int, int]:
-        """The passages that hold these words in this order, unstemmed, each with its document."""
+    def phrase(self, sql: Sql, phrase: str, *, exact: bool) -> dict[int, int]:
+        """The passages that hold these words in a row, each with its document. `exact` turns stemming off."""
         expressions = set()
         for language in self.languages:
             found = [token_terms(token, language) for token in tokens(phrase)]
-            words = [word for terms in found for word in terms.words or terms.extras]
-            # Character pairs depend on where a run starts, and "'s" is no term, so order cannot be asked.
-            loose = UNSPACED.search(phrase) or " s " in spelling(phrase)
-            if words:
+            if words := [word for terms in found for word in terms.words or terms.extras]:
+                # Character pairs depend on where a run starts, so they cannot be asked for in order.
+                loose = UNSPACED.search(phrase)
                 expressions.add(" ".join(map(_quoted, words)) if loose else _quoted(" ".join(words)))
         if not expressions:
             return {}
+        texts = ", text, passages.heading, documents.name" if exact else ""
         rows = sql.execute(
-            """SELECT passages.id, document, text, passages.heading, documents.name FROM terms(?)
-               JOIN passages ON passages.id = terms.rowid JOIN documents ON documents.id = document""",
+            f"""SELECT passages.id, document {texts} FROM terms(?)
+                JOIN passages ON passages.id = terms.rowid JOIN documents ON documents.id = document""",
             (" OR ".join(f"({expression})" for expression in sorted(expressions)),),
         )
-        wanted = spelling(phrase)
-        return {row[0]: row[1] for row in rows if any(wanted in spelling(text) for text in row[2:])}
+        holds = phrase_test(phrase)
+        return {row[0]: row[1] for row in rows if not exact or any(map(holds, row[2:]))}

@@ -1,6 +1,7 @@
 """Text to keyword terms. Documents and queries go through the same functions."""
 
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -59,10 +60,19 @@ def tokens(text: str) -> list[str]:
     return TOKEN.findall(_visible(text))
 
 
-def spelling(text: str) -> str:
-    """The words of a text as an exact phrase compares them, with a space around each."""
-    spaced = UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", fold(text))
-    return f" {' '.join(_PART.findall(_THOUSANDS.sub('', spaced)))} "
+def phrase_test(phrase: str) -> Callable[[str], bool]:
+    """Whether a text has these words in a row, whatever their case, accents and the marks between them."""
+
+    def plain(text: str) -> str:
+        return _THOUSANDS.sub("", fold(text))
+
+    parts = _PART.findall(UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", plain(phrase)))
+    whole = [
+        part if UNSPACED.match(part) else rf"(?<!{_LETTER}){regex.escape(part)}(?!{_LETTER})"
+        for part in parts
+    ]
+    pattern = regex.compile("(?V1)" + r"[^\p{L}\p{M}\p{N}]*".join(whole))
+    return lambda text: bool(pattern.search(plain(text)))
 
 
 @lru_cache(maxsize=1 << 15)
