@@ -22,6 +22,8 @@ class Request:
     mode: str = "auto"
     refine: bool = False
     given: tuple[str, ...] = ()
+    insist: bool = False
+    """Run the writer even where `auto` would skip it."""
     like: Hit | None = None
     """Find documents like this one, whatever the query."""
     k: int = PAGE

@@ -14,7 +14,7 @@ from localhyde.tui.lane import Lane
 from localhyde.tui.messages import Answered, Described, Focused, Refused, Request, Warmed
 
 _WHILE_TYPING = {"auto": "hybrid", "hyde": "dense"}
-_FETCH = "Run `localhyde models fetch`, then start again."
+_FETCH = "Quit and run `localhyde models fetch`."
 
 
 class Searching:
@@ -59,9 +59,9 @@ class Searching:
             encoder = models.encoder.name if models.encoder else None
             notices = []
             if not encoder:
-                notices = [f"No models are installed, so only keywords are searched. {_FETCH}"]
+                notices = [f"No models, so only keywords count. {_FETCH}"]
             elif not models.writer:
-                notices = [f"No writer is installed, so Enter writes no hypotheses. {_FETCH}"]
+                notices = [f"No writer, so no hypotheses. {_FETCH}"]
             self._post(Described(encoder, style, notices))
             if encoder:
                 self._index.search("warm", "hybrid", 1)
@@ -85,7 +85,12 @@ class Searching:
 
     def _refine(self, request: Request) -> None:
         stages = self._index.stages(
-            request.query, request.mode, request.k, given=request.given, **self._options
+            request.query,
+            request.mode,
+            request.k,
+            given=request.given,
+            route=not request.insist,
+            **self._options,
         )
         with closing(stages):
             while request is self._latest and (results := next(stages, None)):

@@ -29,7 +29,12 @@ async def choose_mode(app: App[Any], current: str) -> str | None:
 async def choose_style(app: App[Any], current: str) -> str | None:
     own = "" if current in STYLES else current
     options = [
-        Option(name, name, re.sub(r"^Write | that answers.*", "", text)) for name, text in STYLES.items()
+        Option(
+            name,
+            name,
+            re.sub(r"^Write (.*? (of|from) )?| that answers the (search )?(query|question)|\.$", "", text),
+        )
+        for name, text in STYLES.items()
     ]
     options.append(Option(own, "your own…", own))
     text = "What kind of document the writer imitates. Remembered for this folder."
@@ -39,6 +44,11 @@ async def choose_style(app: App[Any], current: str) -> str | None:
     field = Field("Instruction", own, "Write a passage from a ship's log that answers the query.", long=True)
     values = await app.push_screen_wait(Form("Your own style", [field]))
     return values[0] or None if values else None
+
+
+def _imitated(instruction: str) -> str:
+    found = re.search(r" (?:of|from) (an? .*?)(?: that answers|\.)", instruction)
+    return found[1] if found else ""
 
 
 async def edit_hypotheses(app: App[Any], texts: list[str]) -> tuple[str, ...] | None:

@@ -55,7 +55,9 @@ class CommandedScreen(SearchScreen):
         return action not in _NEED_AN_INDEX or self.background is not None
 
     def action_refine(self) -> None:
-        self.search(refine=True)
+        again = self.request is not None and self.request.refine and self.request.query == self.box.value
+        if not again or not (self.pending or self.panes.hypotheses.texts):
+            self.search(refine=True, insist=again)
         self._remember()
 
     def action_back(self) -> None:
@@ -121,7 +123,7 @@ class CommandedScreen(SearchScreen):
                 self.notices.post("search", str(error))
                 return
             self.top.style = style
-            self.search(refine=True)
+            self.search(refine=True, insist=True)
 
     @work
     async def action_edit(self) -> None:

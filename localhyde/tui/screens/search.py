@@ -50,9 +50,9 @@ class SearchScreen(Screen[None]):
             self.panes.read_from(background)
             self.search()
 
-    def search(self, refine: bool = False, given: tuple[str, ...] = ()) -> None:
+    def search(self, refine: bool = False, insist: bool = False) -> None:
         query = self.box.value
-        self.ask(Request(query, self.top.mode, refine, given) if query.strip() else None)
+        self.ask(Request(query, self.top.mode, refine, insist=insist) if query.strip() else None)
 
     def ask(self, request: Request | None) -> None:
         if not self.background:

@@ -150,7 +150,8 @@ class HitList(Lines):
 
     def _row(self, place: int) -> list[Strip]:
         hit, width, selected = self.hits[place], self.width - 2, place == self.place
-        location = inert_line(hit.location + (f"  +{len(hit.others)}" if hit.others else ""))
+        location = hit.location.removeprefix(f"{hit.passage.member}, ")  # The title names the member.
+        location = inert_line(location + (f"  +{len(hit.others)}" if hit.others else ""))
         lines = [self._title(place, location, width)]
         snippet = self.marked(*hit.snippet(2 * width))
         if width < _ONE_LINE_TITLE:
@@ -169,7 +170,11 @@ class HitList(Lines):
         if movement:
             title.append(f"{movement} ", self.ink("down" if movement[0] == "▼" else "up"))
         location = f"  {tail(location, width // 2)}" if width >= _ONE_LINE_TITLE else ""
-        path = inert_line(self.hits[place].passage.relative.removeprefix(self.within))
-        folder, slash, name = tail(path, width - title.cell_len - cell_len(location)).rpartition("/")
-        title.append(folder + slash, self.ink("faint")).append(name, self.ink("name"))
+        passage = self.hits[place].passage
+        folder, _, name = passage.relative.removeprefix(self.within).rpartition("/")
+        name += f" > {passage.member}" * bool(passage.member)
+        path = tail(
+            inert_line(f"{folder}/{name}" if folder else name), width - len(title) - cell_len(location)
+        )
+        title.append(path[: -len(name)], self.ink("faint")).append(path[-len(name) :], self.ink("name"))
         return title.append(location, self.ink("faint"))

@@ -35,7 +35,7 @@ class HypothesisPane(Inked):
             return
         remark = " ".join(line for line in results.explanation if line.startswith("The writer did not"))
         if results.hypotheses or remark:
-            subtitle = "F2 edits them" if results.hypotheses else "F2 takes your own"
+            subtitle = "F2 edits them" if results.hypotheses else "Enter runs it anyway · F2 takes your own"
             self._set(results.hypotheses, remark, writing=False, subtitle=subtitle)
         else:
             self.clear()

@@ -44,7 +44,7 @@ class Inked(Widget):
         return Strip(segments).adjust_cell_length(width, base)
 
 
-class Lines(ScrollView, Inked):
+class Lines(ScrollView, Inked, can_focus=False):
     """A pane that draws only the lines in view, which keeps a keystroke cheap however long it is."""
 
     ALLOW_SELECT = False

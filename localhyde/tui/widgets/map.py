@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from localhyde.tui.projection import Point
 
 _HITS = 9
-_LEGEND = (("Q", "question"), ("H", "hypothesis"), ("S", "search vector"), ("1", "hit"))
+_LEGEND = {"Q": "question", "H": "hypothesis", "S": "search vector", "1": "hit"}
 _INKS = {"Q": "accent", "S": "mark", "H": "invented", "·": "faint"}
 _NUDGES = sorted(product(range(-8, 9), range(-3, 4)), key=lambda step: step[0] ** 2 + 4 * step[1] ** 2)
 
@@ -90,14 +90,18 @@ class Map(Inked):
             self.post_message(self.Picked(int(label) - 1))
 
     def render(self) -> Text:
-        width, console = self.size.width, self.app.console
+        width = self.size.width
         if not self.points:
             return Text.assemble(("This search has no vectors to plot.", self.ink("faint")))
-        legend = Text("  ").join(
-            Text.assemble((sign, self.ink(_INKS.get(sign, "name"))), f" {name}".replace(" ", "\xa0"))
-            for sign, name in _LEGEND
-        )
-        below = legend.wrap(console, max(width, 1))
+        below = [Text()]
+        for sign, name in _LEGEND.items():
+            if any(label.startswith(sign) for label in self.points):
+                entry = Text.assemble(
+                    (sign, self.ink(_INKS.get(sign, "name"))), (f" {name}", self.ink("faint"))
+                )
+                if below[-1] and len(below[-1] + entry) > width:
+                    below.append(Text())
+                below[-1] += entry + "  "
         height = self.size.height - len(below)
         self._cells = self._placed(width, height)
         lines = [Text() for _ in range(height)]

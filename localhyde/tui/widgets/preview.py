@@ -151,7 +151,7 @@ class Preview(Lines):
 
     def _label(self, shown: Hit) -> None:
         name = inert_line(f"{shown.path.name}, {shown.location}")
-        self.border_title = Text(tail(name, self.width - 2))
+        self.border_title = Text(tail(name, self.width - 3))
         several = len(self.matches) > 1 and shown in self.matches
         self.border_subtitle = (
             f"match {self.matches.index(shown) + 1} of {len(self.matches)} · Tab" if several else ""
