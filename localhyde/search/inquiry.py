@@ -22,7 +22,7 @@ from localhyde.search.styles import DEFAULT, prompt_for
 from localhyde.search.words import Word, words_of
 from localhyde.store.languages import language_of
 
-HYPOTHESIS_WORDS = 1.0
+HYPOTHESIS_WORDS = 0.5
 """The weight of the hypotheses' mean BM25 beside the question's."""
 _FIRST_SCREEN = 5
 _ENOUGH_OF_THE_WORDS = 0.5

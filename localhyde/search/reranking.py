@@ -12,7 +12,7 @@ from localhyde.search.corpus import Numbers
 from localhyde.search.fusion import Ranked, reordered
 
 DEPTH = 20
-SHARE = 0.5
+LOGITS_PER_DEVIATION = 2
 
 
 def opinions(model: Model, question: str, ranking: list[Ranked]) -> Generator[None, None, Numbers]:
@@ -27,16 +27,11 @@ def opinions(model: Model, question: str, ranking: list[Ranked]) -> Generator[No
 
 def blended(ranking: list[Ranked], opinion: Numbers) -> list[Ranked]:
     top = ranking[: len(opinion)]
-    blend = (1 - SHARE) * _standardised(np.array([entry.score for entry in top])) + SHARE * _standardised(
-        opinion
-    )
+    fused = np.array([entry.score for entry in top])
+    # Its logits are not standardised, so a reranker that finds all passages alike changes little.
+    blend = fused / (fused.std() or 1) + opinion / LOGITS_PER_DEVIATION
     places = np.argsort(np.argsort(-opinion, kind="stable")) + 1
     top = [
         replace(e, ranks={**e.ranks, "reranker": int(place)}) for e, place in zip(top, places, strict=True)
     ]
     return reordered(top, [top[row] for row in np.argsort(-blend, kind="stable")]) + ranking[len(top) :]
-
-
-def _standardised(values: Numbers) -> Numbers:
-    scores: Numbers = (values - values.mean()) / (values.std() or 1)
-    return scores
