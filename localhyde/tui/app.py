@@ -30,14 +30,15 @@ class LocalhydeApp(App[None]):
     VERTICAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "short"), (34, "tall")]
 
     def __init__(self, folder: Path | None, settings: Settings) -> None:
-        super().__init__()
+        # Without `ansi_color`, Textual turns the terminal's own colours into black on black for NO_COLOR.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.main = MainScreen(folder, settings)
         self.crash: BaseException | None = None
         self.ended_quietly = True
         self.animation_level = "none"
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        plain = settings.theme == "terminal" or bool(os.environ.get("NO_COLOR"))
+        plain = settings.theme == "terminal" or self.no_color
         self.theme = "ansi-dark" if plain else settings.theme
 
     def get_default_screen(self) -> Screen[None]:

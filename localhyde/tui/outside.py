@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import signal
 import tempfile
 from asyncio import to_thread
 from contextlib import nullcontext, suppress
@@ -84,11 +85,13 @@ class Outside:
         if not command:
             raise InputError("No editor was found. Set $EDITOR.")
         failure = None
+        handler = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is meant for the editor.
         with nullcontext() if self._app.is_headless else self._app.suspend():
             try:
                 launch(command, wait=True)
             except (LocalhydeError, OSError) as error:  # Textual would not take the terminal back.
                 failure = error
+        signal.signal(signal.SIGINT, handler)
         if failure:
             raise failure
 

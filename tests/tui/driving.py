@@ -4,6 +4,8 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from textual import events
+
 import localhyde
 from localhyde.settings import Settings
 from localhyde.tui.app import LocalhydeApp
@@ -53,7 +55,14 @@ class User:
         await self.pilot.pause(0)
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        """Letters go in one burst, since the pilot waits for an idle processor after each key."""
+        for key in keys:
+            if len(key) == 1:
+                self.app.post_message(events.Key(key, key))
+            else:
+                await self.pilot.pause(0)
+                await self.pilot.press(key)
+        await self.pilot.pause(0)
 
     async def search(self, text):
         await self.press("ctrl+u", *text)

@@ -1,8 +1,12 @@
 """Typing, moving through hits, and reading them."""
 
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
 from textual import events
 
 from localhyde.tui.messages import PAGE, Answered
+from localhyde.tui.wrapping import wrap
 from tests.conftest import write_files
 from tests.tui.driving import searching
 
@@ -12,6 +16,13 @@ def chapters(count, walruses):
         f"## Chapter {n}\n\nOn day {n} {'a walrus' if n in walruses else 'nothing'} was seen.\n\n"
         for n in range(count)
     )
+
+
+@given(st.text("ab 解約é\n", max_size=60), st.integers(2, 12))
+def test_wrapping_fits_the_width_and_loses_nothing(text, width):
+    lines = [text[start:end] for start, end in wrap(text, width)]
+    assert all(cell_len(line) <= width for line in lines)
+    assert "".join("".join(lines).split()) == "".join(text.split())
 
 
 async def test_the_last_word_is_a_prefix_and_arrows_leave_the_focus_alone(office):
@@ -73,6 +84,19 @@ async def test_the_preview_steps_through_matches_and_scrolls_through_the_documen
             await user.press("shift+down")
         await user.press("shift+tab")
         await user.sees("▌ On day 3 a walrus")
+
+
+async def test_a_change_to_another_file_leaves_the_reader_in_place(home):
+    write_files(home / "log", {"log.md": chapters(30, {3, 25})})
+    async with searching(home / "log") as user:
+        await user.search("walrus")
+        await user.press("down", "tab")
+        await user.sees("match 2 of 2")
+        write_files(home / "log", {"walrus.txt": "Walrus, walrus."})
+        await user.until(lambda: len(user.names) == 2)
+        await user.settle()
+        assert user.selected == "log.md"
+        assert "match 2 of 2" in user.screen
 
 
 async def test_filters_are_written_into_the_query_and_read_back(office):

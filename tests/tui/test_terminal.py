@@ -1,7 +1,10 @@
 """The real command on a pseudo-terminal."""
 
 import re
+import signal
+import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -37,6 +40,24 @@ def test_a_whole_run_without_colour(office, editor):
     assert editor.calls == [["+2", str(office / "legal/lease.txt")]]
     codes = {code for style in re.findall(rb"\x1b\[([\d;]*)m", terminal.output) for code in style.split(b";")}
     assert codes <= {b"", b"0", b"1", b"2", b"3", b"4", b"7", b"39", b"49"}
+
+
+def test_a_hang_up_clears_what_was_extracted(office, editor):
+    with zipfile.ZipFile(office / "box.zip", "w") as archive:
+        archive.writestr("note.txt", "A walrus.")
+    with closing(Terminal(["-m", "localhyde", office])) as terminal:
+        terminal.expect("up to date")
+        terminal.send("walrus")
+        terminal.expect("note.txt, line 1")
+        terminal.send(CTRL_O)
+        terminal.expect("Extract and open")
+        terminal.send("\x1b[B\r")
+        terminal.expect("\x1b[?1049h")
+        copy = Path(editor.calls[0][-1])
+        assert copy.exists()
+        terminal.process.send_signal(signal.SIGHUP)
+        terminal.wait()
+    assert not copy.exists()
 
 
 def test_a_crash_report_shows_no_document_text(office):

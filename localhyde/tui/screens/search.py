@@ -19,7 +19,7 @@ from localhyde.tui.widgets.results import ResultPanes
 if TYPE_CHECKING:
     from localhyde.tui.background import Background
 
-_SETTLING_SECONDS = 0.25
+_SETTLING_SECONDS = 0.35
 _NEAR_THE_END = 3
 
 
@@ -132,8 +132,7 @@ class SearchScreen(Screen[None]):
     def on_focused(self, focused: Focused) -> None:
         if focused.request is self.request:
             self.panes.hit_list.improve(focused.hit)
-            if self.panes.preview.match == focused.hit:
-                self.panes.preview.show(focused.hit)
+            self.panes.preview.show(self.panes.hit_list.selected)
 
     def _find_closest_sentences(self) -> None:
         self._settling = None

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
-from rich.text import Text
 from textual import events
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
 from localhyde.inert import inert_line
-from localhyde.tui.widgets.ink import Lines
+from localhyde.tui.widgets.ink import Lines, Stroke, strokes
 from localhyde.tui.wording import tail
+from localhyde.tui.wrapping import fitting, wrap
 
 if TYPE_CHECKING:
     from localhyde.search.results import Hit
@@ -146,35 +146,35 @@ class HitList(Lines):
         if place < len(self.hits) and place not in self._rows:
             self._rows[place] = self._row(place)
         row = self._rows.get(place, [])
-        return row[line] if line < len(row) else Strip.blank(self.width, self.rich_style)
+        return row[line] if line < len(row) else self.strip([], self.width)
 
     def _row(self, place: int) -> list[Strip]:
         hit, width, selected = self.hits[place], self.width - 2, place == self.place
         location = hit.location.removeprefix(f"{hit.passage.member}, ")  # The title names the member.
-        location = inert_line(location + (f"  +{len(hit.others)}" if hit.others else ""))
-        lines = [self._title(place, location, width)]
-        snippet = self.marked(*hit.snippet(2 * width))
-        if width < _ONE_LINE_TITLE:
-            snippet = Text.assemble((f"{tail(location, width // 2)} · ", self.ink("faint")), snippet)
-        wrapped = snippet.wrap(self.app.console, width)
-        lines.append(wrapped[0])
-        lines.append(snippet[len(wrapped[0]) :])
-        lines[-1] = lines[-1][len(lines[-1]) - len(lines[-1].plain.lstrip()) :]
-        bar = Text.assemble(("▌ " if selected else "  ", self.ink("accent")))
-        base = self.rich_style + self.get_component_rich_style("ink--selected") if selected else None
-        return [self.strip(bar + line, self.width, base) for line in lines]
+        location = tail(inert_line(location + (f"  +{len(hit.others)}" if hit.others else "")), width // 2)
+        beside, lead = (f"  {location}", "") if width >= _ONE_LINE_TITLE else ("", f"{location} · ")
+        text, marks = hit.snippet(2 * width)
+        text = inert_line(text)
+        first = next(wrap(text, width - cell_len(lead)), (0, 0))
+        start = len(text) - len(text[first[1] :].lstrip())
+        end = fitting(text, start, len(text), width - 1)
+        lines = (
+            [*self._title(place, width - cell_len(beside)), (beside, "faint")],
+            [(lead, "faint"), *strokes(text, first, marks)],
+            [*strokes(text, (start, end), marks), ("…" * (end < len(text)), "")],
+        )
+        bar = "▌ " if selected else "  ", "accent"
+        return [self.strip([bar, *line], width + 2, selected) for line in lines]
 
-    def _title(self, place: int, location: str, width: int) -> Text:
-        movement = self.movement(place)
-        title = Text.assemble((f"{place + 1} ", self.ink("faint")))
-        if movement:
-            title.append(f"{movement} ", self.ink("down" if movement[0] == "▼" else "up"))
-        location = f"  {tail(location, width // 2)}" if width >= _ONE_LINE_TITLE else ""
-        passage = self.hits[place].passage
+    def _title(self, place: int, width: int) -> list[Stroke]:
+        passage, movement = self.hits[place].passage, self.movement(place)
+        number, movement = f"{place + 1} ", f"{movement} ".lstrip()
         folder, _, name = passage.relative.removeprefix(self.within).rpartition("/")
         name += f" > {passage.member}" * bool(passage.member)
-        path = tail(
-            inert_line(f"{folder}/{name}" if folder else name), width - len(title) - cell_len(location)
-        )
-        title.append(path[: -len(name)], self.ink("faint")).append(path[-len(name) :], self.ink("name"))
-        return title.append(location, self.ink("faint"))
+        path = tail(inert_line(f"{folder}/{name}" if folder else name), width - len(number + movement))
+        return [
+            (number, "faint"),
+            (movement, "down" if movement.startswith("▼") else "up"),
+            (path[: -len(name)], "faint"),
+            (path[-len(name) :], "name"),
+        ]

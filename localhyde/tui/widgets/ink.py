@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -13,8 +14,15 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from localhyde.inert import inert
+from localhyde.tui.wrapping import Span, runs
 
+Stroke = tuple[str, str]
+"""Inert text, and the name of its ink or "" for none."""
 _NAMES = "accent", "closest", "down", "faint", "invented", "mark", "name", "selected", "up", "warning"
+
+
+def strokes(text: str, line: Span, marks: Sequence[Span], ink: str = "mark") -> list[Stroke]:
+    return [(text[start:end], ink if marked else "") for start, end, marked in runs(line, marks)]
 
 
 class Inked(Widget):
@@ -25,23 +33,10 @@ class Inked(Widget):
         style = self.get_component_rich_style(f"ink--{name}")
         return style.without_color + Style(color=style.color)
 
-    def marked(self, text: str, marks: Iterable[tuple[int, int]]) -> Text:
-        shown, mark = Text(inert(text)), self.ink("mark")
-        for start, end in marks:
-            shown.stylize(mark, start, end)
-        return shown
-
     def coded(self, text: str) -> Text:
         """With what stands between backticks set off as a command or a key."""
         parts = inert(text).split("`")
         return Text.assemble(*((part, self.ink("accent") if n % 2 else "") for n, part in enumerate(parts)))
-
-    def strip(self, line: Text, width: int, base: Style | None = None) -> Strip:
-        base = base or self.rich_style
-        line = line.copy()
-        line.truncate(width, overflow="ellipsis")
-        segments = Segment.apply_style(line.render(self.app.console), base)
-        return Strip(segments).adjust_cell_length(width, base)
 
 
 class Lines(ScrollView, Inked, can_focus=False):
@@ -52,4 +47,25 @@ class Lines(ScrollView, Inked, can_focus=False):
 
     @property
     def width(self) -> int:
-        return max(self.scrollable_content_region.width, 4)
+        return max(self.size.width - 1, 4)  # The last column is a margin.
+
+    @cached_property
+    def _palettes(self) -> dict[bool, dict[str, Style]]:
+        """For plain and selected rows. Asking Textual for a style on every line is half a frame's work."""
+        bases = {
+            False: self.rich_style,
+            True: self.rich_style + self.get_component_rich_style("ink--selected"),
+        }
+        return {
+            selected: {"": base} | {name: base + self.ink(name) for name in _NAMES}
+            for selected, base in bases.items()
+        }
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        vars(self).pop("_palettes", None)
+
+    def strip(self, line: Iterable[Stroke], width: int, selected: bool = False) -> Strip:
+        palette = self._palettes[selected]
+        segments = [Segment(text, palette[ink]) for text, ink in line if text]
+        return Strip(segments).adjust_cell_length(width, palette[""])

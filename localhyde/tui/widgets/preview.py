@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rich.text import Text
 from textual.geometry import Size
@@ -12,19 +12,27 @@ from textual.message import Message
 from textual.strip import Strip
 
 from localhyde.errors import LocalhydeError
-from localhyde.inert import inert_line
-from localhyde.tui.widgets.ink import Lines
+from localhyde.inert import inert, inert_line
+from localhyde.tui.widgets.ink import Lines, strokes
 from localhyde.tui.wording import tail
+from localhyde.tui.wrapping import Span, wrap
 
 if TYPE_CHECKING:
     from localhyde.api.index import Index
     from localhyde.search.results import Hit
     from localhyde.tui.lane import Lane
 
-_FIRST_STRETCH = 2
+_FIRST_STRETCH = 6
 _STRETCH = 12
 _PROSE = {"md", "txt", "pdf", "rst", "eml", "mbox", "msg", "adoc", "tex"}
-_LONG_LINE_END = re.compile(r"(?<=[^\n]{56})\n(?=[^\W_]|[\"“(])(?!\d+[.)] )")
+_LONG_LINE_END = re.compile(r"\n(?<=[^\n]{56}\n)(?=[^\W_]|[\"“(])(?!\d+[.)] )")
+
+
+class _Line(NamedTuple):
+    position: int
+    text: str
+    span: Span
+    kind: Literal["title", "text", "gap"]
 
 
 class Preview(Lines):
@@ -43,18 +51,22 @@ class Preview(Lines):
         self.passages: dict[int, Hit] = {}
         """An unbroken run of the document's passages, by position."""
         self._source: tuple[Index, Lane] | None = None
+        self._subject: object = None
         self._shown: Hit | None = None
         self._last: int | None = None
         self._fetching = False
-        self._wrapped: dict[int, list[Text]] = {}
-        self._lines: list[tuple[int, Text]] = []
+        self._wrapped: dict[int, list[_Line]] = {}
+        self._lines: list[_Line] = []
 
     def read_from(self, index: Index, lane: Lane) -> None:
         self._source = index, lane
 
     def show(self, hit: Hit | None) -> None:
-        if any(hit is match for match in self.matches):
+        """A renewed search that finds the same passages leaves the reader where they were."""
+        subject = hit and (hit.passage, hit.marker, {other.passage.position for other in hit.others})
+        if subject == self._subject and hit and (not hit.closest or any(hit is m for m in self.matches)):
             return
+        self._subject = subject
         self.matches = sorted([hit, *hit.others], key=lambda match: match.passage.position) if hit else []
         self._go_to(hit)
 
@@ -103,11 +115,6 @@ class Preview(Lines):
         if self._shown:
             self._lay_out(None)
 
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        if self.is_mounted and getattr(self, "_shown", None):
-            self.call_later(self.on_resize)
-
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
         self.call_later(self._read_ahead)
@@ -124,8 +131,8 @@ class Preview(Lines):
     def _anchor(self) -> tuple[int, int]:
         """The passage at the top of the pane, and how many lines before its end."""
         top = min(int(self.scroll_y), len(self._lines) - 1)
-        position = self._lines[top][0]
-        return position, sum(each == position for each, _ in self._lines[top:])
+        position = self._lines[top].position
+        return position, sum(line.position == position for line in self._lines[top:])
 
     def _lay_out(self, anchor: tuple[int, int] | None, more: bool = True) -> None:
         assert self._shown
@@ -133,14 +140,17 @@ class Preview(Lines):
         for position in sorted(self.passages):
             if position not in self._wrapped:
                 self._wrapped[position] = self._wrap(position)
-            self._lines += [(position, line) for line in self._wrapped[position]]
+            self._lines += self._wrapped[position]
             ends[position] = len(self._lines)
         self.virtual_size = Size(0, len(self._lines))
         if anchor:
             top = ends[anchor[0]] - anchor[1]
         else:
-            own = len(self._wrapped[shown.passage.position])
-            focus = own * shown.focus[0] // len(shown.text)
+            lines = self._wrapped[shown.passage.position]
+            own, focus = (
+                len(lines),
+                sum(line.kind != "gap" and line.span[1] < shown.focus[0] for line in lines),
+            )
             margin = max(1, (self.size.height - own) // 3)
             top = ends[shown.passage.position] - own + max(-margin, min(focus - 2, own - self.size.height))
         self.scroll_to(y=max(top, 0), animate=False, immediate=True, force=True)
@@ -157,26 +167,34 @@ class Preview(Lines):
             f"match {self.matches.index(shown) + 1} of {len(self.matches)} · Tab" if several else ""
         )
 
-    def _wrap(self, position: int) -> list[Text]:
+    def _wrap(self, position: int) -> list[_Line]:
         hit, before = self.passages[position], self.passages.get(position - 1)
-        block, text = hit.passage.block, hit.text.rstrip()
+        block, text, width = hit.passage.block, inert(hit.text.rstrip()).replace("\t", " "), self.width - 2
         if hit.passage.type in _PROSE:  # Wrapping lines that were wrapped before would leave them ragged.
             text = _LONG_LINE_END.sub(" ", text)
-        body = self.marked(text, hit.marks)
-        if hit.closest:
-            body.stylize(self.ink("closest"), *hit.closest)
         own_heading = block.heading.rpartition(" > ")[2] in text.partition("\n")[0]
-        title = " · ".join(filter(None, (block.place, "" if own_heading else block.heading)))
+        title = inert_line(" · ".join(filter(None, (block.place, "" if own_heading else block.heading))))
         earlier = before.passage.block if before else None
-        if title and (not earlier or (earlier.place, earlier.heading) != (block.place, block.heading)):
-            body = Text.assemble((inert_line(title), self.ink("name")), "\n", body)
-        return [*body.wrap(self.app.console, self.width - 2, tab_size=4), Text()]
+        news = title and (not earlier or (earlier.place, earlier.heading) != (block.place, block.heading))
+        return [
+            *(_Line(position, title, span, "title") for span in (wrap(title, width) if news else ())),
+            *(_Line(position, text, span, "text") for span in wrap(text, width)),
+            _Line(position, "", (0, 0), "gap"),
+        ]
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
-        if y >= len(self._lines) or not self._shown:
-            return Strip.blank(self.width, self.rich_style)
-        position, line = self._lines[y]
-        gap = y + 1 == len(self._lines) or self._lines[y + 1][0] != position
-        bar = "▌ " if position == self._shown.passage.position and not gap else "  "
-        return self.strip(Text.assemble((bar, self.ink("accent")), line), self.width)
+        if y >= len(self._lines) or self._lines[y].kind == "gap" or not self._shown:
+            return self.strip([], self.width)
+        position, text, span, kind = self._lines[y]
+        hit = self.passages[position]
+        if kind == "title":
+            line = [(text[slice(*span)], "name")]
+        else:
+            line = (
+                strokes(text, span, [hit.closest], "closest")
+                if hit.closest
+                else strokes(text, span, hit.marks)
+            )
+        bar = "▌ " if position == self._shown.passage.position else "  "
+        return self.strip([(bar, "accent"), *line], self.width)

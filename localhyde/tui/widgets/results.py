@@ -31,7 +31,8 @@ class ResultPanes(Vertical):
         self.request: Request | None = None
         """The one that the hits on screen answer."""
         self.more = False
-        self._plain: list[Hit] | None = None
+        self._plain: tuple[Request | None, list[Hit]] = None, []
+        """Where the question alone put the hits, to show how they moved."""
         self._map_wanted: bool | None = None
 
     def compose(self) -> ComposeResult:
@@ -57,21 +58,19 @@ class ResultPanes(Vertical):
         if request.refine and request.purpose == "new":
             self.hypotheses.show(results)
         if results.stage == "first":
-            self._plain = results.hits
+            self._plain = request, results.hits
         if not final and (results.stage == "writing" or request.purpose != "new"):
             return
         if request.purpose == "more":
             self.hit_list.lengthen(results.hits)
         elif request.refine or request.purpose == "again":
-            same = self.request is not None and self.request.query == request.query
-            before = self._plain if final and request.refine else None
-            if not same:
+            shown = self.request and (self.request.query, self.request.like)
+            before = self._plain[1] if final and self._plain[0] is request else None
+            if shown != (request.query, request.like):
                 self.hit_list.start([])
             self.hit_list.renew(results.hits, before, keep=request.purpose == "new")
         else:
             self.hit_list.start(results.hits)
-        if final:
-            self._plain = None
         self.request, self.results = request, results
         self.more = final and len(results.hits) >= request.k
         if results.hits:
