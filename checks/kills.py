@@ -1,4 +1,4 @@
-"""Kills `localhyde index` at random moments. Each time, the next update must equal a fresh build.
+"""Kills `index` and `forget` at random moments. Each time, the next update must equal a fresh build.
 
 python -m checks.kills [KILLS [SEED]]
 """

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from localhyde.api.opening import Folder, known_folders, resolved
-from localhyde.errors import InputError
+from localhyde.errors import IndexBusyError, InputError
 from localhyde.indexing.fences import forgotten_part
 from localhyde.indexing.removal import holds, remove
 from localhyde.store import labels, lifecycle
@@ -59,7 +59,12 @@ def forget(
                 label.forgotten = sorted({*label.forgotten, label.digest(relative)})
         for folder in sorted(inner):
             lifecycle.delete(folder)
-        return Forgotten(whole, sum(remove(store, relative) for _, relative, store in outer), bool(outer))
+        try:
+            return Forgotten(whole, sum(remove(store, relative) for _, relative, store in outer), bool(outer))
+        except IndexBusyError as error:
+            raise IndexBusyError(
+                f"{target} is kept out, but not erased until the next update. {error}"
+            ) from error
 
 
 def let_back_in(path: Folder) -> None:

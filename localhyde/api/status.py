@@ -69,7 +69,9 @@ class Status:
 
 def status_of(scope: Scope, coverage: Coverage) -> Status:
     with scope.store.reading() as sql:
-        files, documents = sql.execute("SELECT count(DISTINCT file), count(*) FROM documents").get
+        files, documents = sql.execute(
+            "SELECT count(DISTINCT file), count(*) FROM documents WHERE id IN (SELECT document FROM passages)"
+        ).get
         language = sql.execute(
             "SELECT language FROM documents JOIN passages ON document = documents.id "
             "GROUP BY language HAVING count(*) * 2 > ?",

@@ -72,7 +72,7 @@ def _whereabouts(entry: "Status | Unopened") -> dict[str, object]:
     from localhyde.indexing.volumes import absence
 
     rows: dict[str, object] = {"Folder": entry.folder or "unknown"}
-    if entry.folder and entry.presence != "present":
+    if entry.folder and entry.presence and entry.presence != "present":
         rows[entry.presence.capitalize()] = absence(entry.folder, entry.presence)
     return rows | {"Encrypted": "yes" if entry.encrypted else "no"} if entry.folder else rows
 

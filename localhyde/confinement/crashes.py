@@ -27,10 +27,6 @@ def keep_text_out_of_crashes() -> None:
     sys.excepthook = lambda kind, error, trace: report(error)
     sys.unraisablehook = lambda failure: report(failure.exc_value)
     threading.excepthook = lambda failure: report(failure.exc_value)
-    forbid_core_dumps()
-
-
-def forbid_core_dumps() -> None:
     if sys.platform != "win32":
         import resource
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from localhyde.documents.walking import Survey, explain, walk
-from localhyde.indexing.volumes import mount_points, was_moved_to
+from localhyde.indexing.volumes import is_inode_of, mount_points, was_moved_to
 from localhyde.paths import indexes_home, models_home
 from localhyde.store.labels import Label, label_of, labels
 
@@ -41,7 +41,7 @@ def _forgot(label: Label, path: Path) -> bool:
 
 def lost_encrypted(known: list[Label]) -> list[Label]:
     """Encrypted indexes whose folder may have been renamed."""
-    return [label for label in known if label.encrypted and not label.folder.exists()]
+    return [label for label in known if label.encrypted and not is_inode_of(label, label.folder)]
 
 
 class _Fences(Mapping[str, str]):

@@ -56,7 +56,11 @@ def check_plain_is_safe(folder: Path) -> None:
     """Raise unless a plain index would be as well protected as the folder, or the user has accepted one."""
     if labels.label_of(folder).plain_allowed or not folder.is_dir():
         return
-    for label in fences.lost_encrypted(labels.labels()):
+    known = labels.labels()
+    for label in known:
+        if label.encrypted and label.folder in folder.parents:
+            raise ProtectionChoiceError(folder, f"{folder} lies in {label.folder}, whose index is encrypted.")
+    for label in fences.lost_encrypted(known):
         if any(volumes.was_moved_to(label, place) for place in (folder, *folder.parents)):
             raise ProtectionChoiceError(
                 folder,

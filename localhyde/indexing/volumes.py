@@ -94,10 +94,11 @@ def tripwire(folder: Path) -> Callable[[], None]:
     return check
 
 
+def is_inode_of(label: Label, folder: Path) -> bool:
+    identity = identity_of(folder)
+    return identity is not None and identity[1] == label.inode and folder.is_dir()
+
+
 def was_moved_to(label: Label, folder: Path) -> bool:
     """Whether a folder is the labelled one under a new name."""
-    try:
-        renamed = folder.lstat().st_ino == label.inode and folder.is_dir()
-    except OSError:
-        return False
-    return renamed and folder != label.folder and volume_of(folder) == label.volume
+    return is_inode_of(label, folder) and folder != label.folder and volume_of(folder) == label.volume

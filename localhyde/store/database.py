@@ -36,6 +36,10 @@ def id_list(ids: Iterable[int]) -> str:
     return f"[{','.join(map(str, ids))}]"
 
 
+def is_sound(sql: Sql) -> bool:
+    return bool(sql.execute("PRAGMA integrity_check(1)").get == "ok")
+
+
 class UnreadableError(IndexDamagedError):
     """Not even the first page can be read, which is also what a wrong passphrase looks like."""
 
@@ -97,7 +101,13 @@ class Database:
     def reading(self) -> Iterator[Sql]:
         """All reads inside see the index as it was at one moment."""
         with self._read_lock, self._explained(), self._reader:
-            yield self._reader
+            try:
+                yield self._reader
+            except (LookupError, ValueError, TypeError, apsw.SQLError) as error:
+                # Damage that SQLite reads without complaint shows as rows that are missing or make no sense.
+                if not is_sound(self._reader):
+                    raise self.damaged() from error
+                raise
 
     @contextmanager
     def writing(self, wait: float = 60) -> Iterator[Sql]:

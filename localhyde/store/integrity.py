@@ -2,6 +2,7 @@
 
 from localhyde.documents.model import Block
 from localhyde.store import vectors
+from localhyde.store.database import is_sound
 from localhyde.store.store import Store
 
 
@@ -15,7 +16,7 @@ def check(store: Store) -> None:
         # A plain page has no checksum, but the digest that names a vector is one for its text.
         if (
             any(vectors.digest(Block(text, heading)) != digest for text, heading, digest in rows)
-            or sql.execute("PRAGMA integrity_check(1)").get != "ok"
+            or not is_sound(sql)
             or sql.execute("PRAGMA foreign_key_check").fetchall()
         ):
             raise store.damaged()

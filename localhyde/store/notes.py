@@ -42,9 +42,9 @@ def keep_query(database: Database, query: str) -> None:
 
 def _words(sql: Sql) -> Iterator[tuple[str, int, list[str]]]:
     """Each note's table and id, and what stands between its spaces."""
-    for key, query in sql.execute("SELECT id, query FROM history").fetchall():
+    for key, query in list(sql.execute("SELECT id, query FROM history")):
         yield "history", key, query.split()
-    for key, question, texts in sql.execute("SELECT id, question, texts FROM hypotheses").fetchall():
+    for key, question, texts in list(sql.execute("SELECT id, question, texts FROM hypotheses")):
         yield "hypotheses", key, " ".join([question, *json.loads(texts)]).split()
 
 

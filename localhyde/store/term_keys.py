@@ -24,7 +24,7 @@ def next_term(sql: Sql, start: bytes) -> bytes | None:
 def replace_stale(sql: Sql, deleted: Iterable[str]) -> None:
     sql.execute("INSERT INTO terms (terms) VALUES ('flush')")
     terms = sorted(_MAIN_INDEX + term.encode() for term in deleted)
-    keys = sql.execute("SELECT segid, term FROM terms_idx WHERE length(term) > 1 ORDER BY 1, 2").fetchall()
+    keys = list(sql.execute("SELECT segid, term FROM terms_idx WHERE length(term) > 1 ORDER BY 1, 2"))
     for at, (segment, key) in enumerate(keys):
         place = bisect_left(terms, key)
         if place == len(terms) or not terms[place].startswith(key):

@@ -9,12 +9,16 @@ from collections import Counter
 
 import localhyde
 from localhyde.cli import main
+from localhyde.indexing.fences import forgotten_part
 from localhyde.store import vectors
 from localhyde.store.ciphers import is_encrypted
+from localhyde.store.locating import index_file
 from tests.conftest import write_files
 from tests.safety.support import PASSPHRASE, assert_equals_fresh_build, raw_bytes
 
 WORDS = "tenant notice lease lunch soup served account locked password kitchen rent deposit".split()  # noqa: SIM905
+_COMMANDS = {"index": 6, "index --rebuild": 1, "index --encrypt": 2, "forget": 1}
+"""How often each is run."""
 # Commands start from a process that has done the imports, so that kills land in the work itself.
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload([__name__, "localhyde.api.opening", "localhyde.inference.network"])
@@ -61,18 +65,21 @@ def kill_repeatedly(folder, kills, seed):
     """Returns how many kills hit each command. A command that finishes first does not count."""
     chance, markers, landed, durations = random.Random(seed), {}, Counter(), {}
     while landed.total() < kills:
-        if len(markers) > 24:  # Back to a small folder, and to a plain index.
+        if is_encrypted(folder) and chance.random() < 0.3:  # Back to no index, and so to a plain one.
             localhyde.forget(folder)
-            for name in markers:
-                (folder / name).unlink()
-            markers.clear()
         deleted = list(_mutate(folder, chance, markers))
-        option = chance.choices(["", "--rebuild", "--encrypt"], [7, 1, 1])[0]
-        arguments = ["index", folder, *option.split()]
-        if not durations:
-            durations[""] = run(arguments)
-        elif run(arguments, chance.uniform(0, durations[""])) is None:
-            landed[f"index {option}".strip(), "encrypted" if is_encrypted(folder) else "plain"] += 1
+        command = chance.choices(list(_COMMANDS), list(_COMMANDS.values()))[0]
+        command = command if index_file(folder).exists() else "index"
+        target = folder / min(markers) if command == "forget" else folder
+        kind = command, "encrypted" if is_encrypted(folder) else "plain"
+        # The first run of each command is only timed.
+        limit = chance.uniform(0, durations[command]) if command in durations else None
+        if (seconds := run([*command.split(), target], limit)) is None:
+            landed[kind] += 1
+        else:
+            durations[command] = seconds
+        if forgotten_part(target):
+            localhyde.let_back_in(target)
         with localhyde.open(folder, passphrase=PASSPHRASE if is_encrypted(folder) else None) as index:
             index.search(WORDS[0], "keyword")
             index.update()

@@ -125,6 +125,9 @@ def test_encrypting_a_parent_leaves_no_plain_index_of_its_subfolder(folder):
     update(folder, passphrase=PASSPHRASE)
     assert b"passwords" not in raw_bytes()
     assert found(folder / "it", "passwords", passphrase=PASSPHRASE) == ["it/accounts.txt"]
+    (folder / ".hidden").mkdir()
+    with pytest.raises(localhyde.ProtectionChoiceError):
+        localhyde.open(folder / ".hidden")
 
 
 def test_index_files_are_owner_only_whatever_the_umask(folder):

@@ -38,8 +38,8 @@ def test_kills_at_random_moments_lose_nothing(folder, models, small_graphs):
 def test_a_full_disk_fails_loudly_and_the_next_run_resumes(folder, tmpfs):
     disk = tmpfs(indexes_home(), "2m")
     build(folder, allow_plain=True)
-    write_files(folder, {f"{n}.txt": " ".join(f"word{n}x{m}" for m in range(4000)) for n in range(6)})
-    (disk / "ballast").write_bytes(bytes(shutil.disk_usage(disk).free - 150_000))
+    write_files(folder, {f"{n}.txt": " ".join(f"word{n}x{m}" for m in range(2000)) for n in range(3)})
+    (disk / "ballast").write_bytes(bytes(shutil.disk_usage(disk).free - 120_000))
     failed = cli("index", folder)
     assert failed.returncode == 2
     assert "free space" in failed.stderr
