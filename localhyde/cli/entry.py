@@ -35,6 +35,12 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, args if ctx.resilient_parsing else self.spelled_out(args))
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # With its errno, click would exit with 1, which means "no hits".
+            raise BrokenPipeError from None
+
     def spelled_out(self, args: list[str]) -> list[str]:
         return args if args and args[0] in {*self.commands, "-h", "--help", "--version"} else ["ui", *args]
 

@@ -27,7 +27,6 @@ class LocalhydeApp(App[None]):
     TITLE = "localhyde"
     CSS_PATH = "app.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False)]
-    VERTICAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "short"), (34, "tall")]
 
     def __init__(self, folder: Path | None, settings: Settings) -> None:
         # Without `ansi_color`, Textual turns the terminal's own colours into black on black for NO_COLOR.

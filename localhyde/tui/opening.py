@@ -10,7 +10,7 @@ from textual.app import App
 
 import localhyde
 from localhyde.errors import PassphraseNeededError, ProtectionChoiceError, WrongPassphraseError
-from localhyde.tui.screens.choice import Choice, Option, confirmation
+from localhyde.tui.screens.choice import Choice, Option, confirmed
 from localhyde.tui.wording import folder_name
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ async def may_index(app: App[Any], folder: Path) -> bool:
         f"{folder_name(folder)} holds all your files. Indexing it may take hours, "
         "and puts a copy of all their text in one place."
     )
-    return bool(await app.push_screen_wait(confirmation("Index your whole home folder?", text, "Index it")))
+    return await confirmed(app, "Index your whole home folder?", text, "Index it")
 
 
 async def open_index(app: App[Any], folder: Path, encrypt: bool = False) -> Index | None:

@@ -18,7 +18,7 @@ from localhyde.errors import InputError, LocalhydeError
 from localhyde.inert import inert_line
 from localhyde.settings import Settings
 from localhyde.tui import programs
-from localhyde.tui.screens.choice import confirmation
+from localhyde.tui.screens.choice import confirmed
 from localhyde.tui.wording import cited
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Outside:
             f"{hit.passage.member} lies inside {hit.path.name}. A copy goes to a folder that only you can "
             "read, and is deleted when you quit."
         )
-        if not await self._app.push_screen_wait(confirmation("Extract it?", text, "Extract and open")):
+        if not await confirmed(self._app, "Extract it?", text, "Extract and open"):
             return None
         from localhyde.documents.members import extract
 
@@ -76,7 +76,7 @@ class Outside:
         if not command:
             raise InputError("No desktop viewer is at hand. Set viewer under [ui] in the settings file.")
         text = f"{path.name} is not of a known document type. The program that opens it might run it."
-        if kind == "document" or await self._app.push_screen_wait(confirmation("Open it?", text, "Open")):
+        if kind == "document" or await confirmed(self._app, "Open it?", text, "Open"):
             await to_thread(launch, command, wait=False)
             self._tell(f"Opened {path.name}. The passage is at {hit.location}.")
 

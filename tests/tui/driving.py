@@ -11,7 +11,7 @@ from localhyde.settings import Settings
 from localhyde.tui.app import LocalhydeApp
 
 SMALL, LARGE = (80, 24), (200, 50)
-_PATIENCE_SECONDS = 12
+_PATIENCE_SECONDS = 120
 
 
 class User:

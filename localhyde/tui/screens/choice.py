@@ -1,8 +1,9 @@
 """Choosing one thing from a list, which typing can narrow."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
@@ -93,6 +94,8 @@ class Choice(Dialog[T]):
             self.chosen(self.shown[place].value)
 
 
-def confirmation(title: str, text: str, yes: str) -> Choice[bool]:
+async def confirmed(app: App[Any], title: str, text: str, yes: str) -> bool:
     """It starts on Cancel, so a stray Enter agrees to nothing."""
-    return Choice(title, [Option(False, "Cancel"), Option(True, yes)], text)
+    choice = Choice(title, [Option(False, "Cancel"), Option(True, yes)], text)
+    answer = await app.push_screen_wait(choice)
+    return bool(answer)

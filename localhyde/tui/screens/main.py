@@ -65,7 +65,8 @@ class MainScreen(CommandedScreen):
 
         self.top.banned = ban_status().enforced
         self.top.network = "network banned" if self.top.banned else "network not banned"
-        if self._named or await to_thread(has_index, Path.cwd()):
+        known = self._named is not None or await to_thread(has_index, Path.cwd())
+        if known:
             self._open(self._named or Path.cwd())
         else:
             self.panes.advise(NO_FOLDER)

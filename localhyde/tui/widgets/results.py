@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from localhyde.tui.background import Background
     from localhyde.tui.messages import Request
 
+_TALL = 34
+
 
 class ResultPanes(Vertical):
     def __init__(self) -> None:
@@ -106,7 +108,7 @@ class ResultPanes(Vertical):
     def _arrange(self) -> None:
         """Until the user says otherwise, the map comes with the hypotheses, where there is room for it."""
         geometry = self.results.geometry if self.results else None
-        tall = self.screen.has_class("tall")
+        tall = self.screen.size.height >= _TALL
         wanted = tall and bool(geometry and geometry.hypotheses)
         self.map.display = wanted if self._map_wanted is None else self._map_wanted
         self.preview.display = tall or not self.map.display
