@@ -80,7 +80,7 @@ def test_lines_point_at_the_match(tmp_path):
 
 def test_paths_are_inert_in_lines_and_exact_after_nul(tmp_path):
     write_files(
-        tmp_path, {"a\x1b[31m\n.txt": "A walrus \x1b[2J lies on the ice all day.", "-rf.txt": "walrus"}
+        tmp_path, {"a\x1b[31m\n.txt": "A walrus \x1b[2J" + " lies on the ice" * 40, "-rf.txt": "walrus"}
     )
     listed = cli("search", "walrus", ".", "--paths", cwd=tmp_path).stdout
     assert sorted(listed.splitlines()) == ["./-rf.txt", "a\ufffd[31m .txt"]

@@ -22,7 +22,9 @@ def writer_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "--question-weight", type=float, help="The question's share of the search vector, 0 to 1."
         ),
         click.option("--temperature", default=Options.temperature, show_default=True, help="The writer's."),
-        click.option("--length", default=Options.length, show_default=True, help="Tokens in each hypothesis."),
+        click.option(
+            "--length", default=Options.length, show_default=True, help="Tokens in each hypothesis."
+        ),
         click.option(
             "--hypotheses", default=Options.hypotheses, show_default=True, help="How many to write."
         ),

@@ -1,5 +1,8 @@
 """From launch to an open index."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import pytest
 
 import localhyde
@@ -99,6 +102,19 @@ async def test_a_new_index_can_be_encrypted_and_is_then_asked_for(office):
         await user.indexed()
         await user.search("printer")
         assert user.names == ["it/printer.md"]
+
+
+@pytest.mark.skipif(not Path("/dev/shm").is_mount(), reason="needs a second file system")
+async def test_a_folder_on_another_drive_needs_a_choice():
+    with TemporaryDirectory(dir="/dev/shm") as folder:
+        async with started(Path(folder)) as user:
+            await user.sees("no index yet")
+            await user.press("enter")
+            await user.sees("Protect the index?")
+            assert indexed_root(folder) is None
+            await user.press("down", "enter")
+            await user.indexed()
+            assert not user.main.index.encrypted
 
 
 async def test_an_empty_folder_says_so_and_follows_changes(home):

@@ -137,7 +137,7 @@ async def test_unsearched_and_ignored_files_are_counted_and_listed(office):
 
 
 async def test_escape_codes_and_markup_stay_inert(home):
-    text = "walrus [bold red]x[/] [@click=app.quit]y[/] \x1b[2J\x9b1m \u202e [/nothing]"
+    text = "walrus [bold red]x[/] [@click=app.quit]y[/] \x1b[2J\x9b1m \u202e [/nothing]" + " and ice" * 80
     write_files(home / "[b]odd", {"[red]a\x1b[31m.txt": text, "[i]\x1b[1m.mp3": b"\0"})
     async with searching(home / "[b]odd", (200, 50)) as user:
         user.app.post_message(events.Paste("walrus\n[/x]\x1b"))
