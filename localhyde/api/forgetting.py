@@ -51,6 +51,8 @@ def forget(
             if root in target.parents
         ]
         known = os.path.lexists(target) or any(holds(store, relative) for _, relative, store in outer)
+        if whole and not outer and target not in inner:  # A slip such as `forget ~` must not cost them all.
+            raise InputError(f"{target} has no index, but {whole[0]} inside it has. Name that folder.")
         if not (inner or (outer and known) or forgotten_part(target)):
             raise InputError(f"No index holds {target}. `localhyde status --all` lists the indexes.")
         # Marked first: whatever happens next, no update takes the path in, and the next one erases it.

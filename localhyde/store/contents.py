@@ -10,8 +10,8 @@ from localhyde.documents.model import Block, Unsearched
 from localhyde.store import keywords, notes, term_keys, vectors
 from localhyde.store.database import Sql, bump, id_list, set_meta
 
-_ERASING_COST = 40
-"""Measured: erasing a passage's terms in place takes about as long as deriving those of this many."""
+_ERASING_COST = 20
+"""Measured: erasing a passage's terms in place takes as long as deriving those of 10 to 40."""
 
 
 class FileState(NamedTuple):

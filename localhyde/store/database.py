@@ -37,7 +37,12 @@ def id_list(ids: Iterable[int]) -> str:
 
 
 def is_sound(sql: Sql) -> bool:
-    return bool(sql.execute("PRAGMA integrity_check(1)").get == "ok")
+    # FTS5 checks itself against the layout that this connection last searched, however old that is.
+    try:
+        sql.execute("SELECT rowid FROM terms('a') LIMIT 1").fetchall()
+        return bool(sql.execute("PRAGMA integrity_check(1)").get == "ok")
+    except apsw.SQLError:  # FTS5 cannot even read its settings.
+        return False
 
 
 class UnreadableError(IndexDamagedError):

@@ -3,7 +3,6 @@
 When SQLite moves rows to a neighbouring page, it leaves their old bytes between the cell pointers and the
 cells. `secure_delete` later zeroes a deleted row, but not that copy. Nothing reads these bytes, so
 overwriting them in a plain file is safe beside readers, and at whatever moment it is cut short.
-The layout is in section 1.6 of https://sqlite.org/fileformat2.html.
 """
 
 import struct

@@ -1,9 +1,11 @@
 import json
 
+import localhyde
 from localhyde.paths import indexes_home
+from localhyde.store import integrity
 from localhyde.store.locating import index_file
-from tests.conftest import ENCODER, cli
-from tests.safety.support import build
+from tests.conftest import ENCODER, cli, write_files
+from tests.safety.support import FILES, build, store_of
 
 
 def failures():
@@ -28,6 +30,15 @@ def test_doctor_finds_each_fault_and_says_how_to_mend_it(folder, own_models):
     assert "--rebuild" in failed["index"]
     assert f"chmod -R go= {indexes_home()}" in failed["permissions"]
     assert "wrong results" in failed["model"]
+
+
+def test_an_index_that_changed_since_its_last_search_is_not_taken_for_damaged(folder):
+    build(folder)
+    with localhyde.open(folder) as index:
+        index.search("tenant", "keyword")
+        write_files(folder, dict.fromkeys(FILES, "Other words."))
+        index.update()
+        integrity.check(store_of(index))
 
 
 def test_doctor_checks_the_checksums(own_models):

@@ -190,6 +190,8 @@ def test_forget_takes_an_absent_path_but_not_a_mistyped_one(folder):
     shutil.rmtree(folder)
     with pytest.raises(InputError, match="No index holds"):
         localhyde.forget(folder / "typo.txt", passphrase=PASSPHRASE)
+    with pytest.raises(InputError, match="Name that folder"):
+        localhyde.forget(folder.parent)
     assert localhyde.forget(folder / "hr", passphrase=PASSPHRASE).files == 1
     assert cli("forget", folder).returncode == 0
     assert not list(indexes_home().iterdir())

@@ -127,6 +127,18 @@ def test_a_drive_unplugged_during_an_update_loses_nothing(step, drive, models):
         assert_equals_fresh_build(index)
 
 
+def test_a_read_that_fails_for_a_moment_loses_nothing(folder, tmp_path, models):
+    build(folder)
+    lease, aside = folder / "lease.txt", tmp_path / "aside"
+    lease.touch()
+    with localhyde.open(folder) as index:
+        index.update(lambda progress: progress.step == "Reading" and lease.exists() and lease.rename(aside))
+        assert "earlier text" in index.coverage().unsearched[0].reason
+        aside.rename(lease)
+        assert index.update().embedded == 0
+        assert_equals_fresh_build(index)
+
+
 def test_a_folder_emptied_on_its_own_volume_is_a_deletion(drive):
     build(drive.place, {"lease.txt": FILES["lease.txt"]}, allow_plain=True)
     (drive.place / "lease.txt").unlink()
