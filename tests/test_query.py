@@ -98,6 +98,12 @@ def test_one_long_document_does_not_crowd_out_the_rest(models, indexed, mode):
     assert results.hits[0].others
 
 
+@pytest.mark.parametrize("mode", MODES)
+def test_an_empty_folder_has_no_hits(models, indexed, mode):
+    results = indexed({}).search("refund", mode, **QUICK)
+    assert (results.hits, results.weak) == ([], True)
+
+
 def test_all_lists_every_document_with_the_keywords(models, indexed):
     index = indexed({f"{n}.txt": "refund" for n in range(150)} | {"other.txt": "money back"})
     assert names(index.search("refund", "hybrid", k=None)) == sorted(f"{n}.txt" for n in range(150))

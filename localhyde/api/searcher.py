@@ -1,5 +1,6 @@
 """Searching one index or several."""
 
+import os
 from collections import deque
 from collections.abc import Generator, Sequence
 from typing import Any
@@ -61,7 +62,7 @@ class Searcher:
             with scope.store.reading() as sql:
                 scope.store.keywords.refresh(sql)
                 unsearched += [
-                    Unsearched(str(scope.root / entry.path), entry.reason)
+                    Unsearched(os.path.join(scope.root, entry.path), entry.reason)  # noqa: PTH118  Ten times Path's speed.
                     for entry in contents.unsearched(sql)
                     if entry.path.startswith(scope.within) or scope.within.startswith(f"{entry.path}/")
                 ]

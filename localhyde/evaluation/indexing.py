@@ -29,9 +29,10 @@ def indexed(corpus: Path, encoder: Model | None, report: Reporter) -> Iterator[S
     with closing(Store(indexes_home() / "collections" / f"{name}.db")) as store:
         if not store.get("text complete"):
             _read(store, corpus, encoder, report)
-        if encoder:
+        if encoder and not store.get("vectors complete"):
             with store.sole_updater():
                 embed(store, encoder, report)
+                store.set("vectors complete", True)
         yield Searcher([Scope(store, corpus.parent)])
 
 

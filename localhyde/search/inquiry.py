@@ -126,8 +126,10 @@ class Inquiry:
         return reason is None
 
     def _write(self) -> Iterator[None]:
-        options, store, writer = self._options, self._scopes[0].store, self._models.writer
+        options, writer = self._options, self._models.writer
         assert writer
+        # A question that was put to an encrypted index is not left in a plain one.
+        store = max((scope.store for scope in self._scopes), key=lambda store: store.encrypted)
         strategy = options.strategy if options.mode == "auto" else "hyde"
         prompt = prompt_for(self._query.question, options.style or store.get("style") or DEFAULT, strategy)
         sampling = Sampling(options.hypotheses, options.length, float(options.temperature))

@@ -29,15 +29,19 @@ def literal_in(question: str, corpus: Corpus) -> Literal | None:
     every, content = tokens(question), content_tokens(question)
     codes = [token for token in content if is_code(token) or (token.isdigit() and len(every) == 1)]
     if codes and len(content) - len(codes) <= _FEW_WORDS:
-        kind, found = "a code", [corpus.word(whole(code, corpus.languages))[0].ids for code in codes]
+        kind, found = "a code", [_holders(code, corpus) for code in codes]
     elif content and len(every) <= _LONGEST_NAME and (content[0], content[-1]) == (every[0], every[-1]):
-        kind, found = "a name", [corpus.phrase(question)]
+        kind, found = "a name", [corpus.phrase(question) if len(every) > 1 else _holders(every[0], corpus)]
         if not _written_as_a_name(content, found[0], corpus):
             return None
     else:
         return None
     ids, counts = np.unique(np.concatenate(found), return_counts=True)
     return Literal(kind, Scores(ids, counts.astype(np.float64) * _ABOVE_ALL)) if len(ids) else None
+
+
+def _holders(token: str, corpus: Corpus) -> Ids:
+    return corpus.word(whole(token, corpus.languages))[0].ids
 
 
 def _written_as_a_name(words: list[str], holders: Ids, corpus: Corpus) -> bool:

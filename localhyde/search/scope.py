@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import numpy as np
 
 from localhyde.search.query import Restriction
-from localhyde.store.database import Sql, id_list
+from localhyde.store.database import Sql, id_list, meta
 from localhyde.store.keywords import Ids
 from localhyde.store.store import Store
 from localhyde.store.terms import fold
@@ -24,11 +24,20 @@ class Scope:
     """The folder that the index describes."""
     within: str = ""
     """A subfolder to keep to, as a relative path that ends with a slash."""
+    _last: dict[object, Ids] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def allowed(self, sql: Sql, restriction: Restriction) -> Ids | None:
         """Ascending passage ids, or None for all of them."""
         if not self.within and restriction == Restriction():
             return None
+        # Every keystroke and every stage of a search asks the same again.
+        key = restriction, meta(sql, "text version")
+        if key not in self._last:
+            self._last.clear()
+            self._last[key] = self._select(sql, restriction)
+        return self._last[key]
+
+    def _select(self, sql: Sql, restriction: Restriction) -> Ids:
         phrase = self.store.keywords.phrase
         holders = [phrase(sql, text, exact=True) for text in restriction.phrases]
         banned = {

@@ -27,9 +27,11 @@ def language_of(text: str) -> str:
     """An ISO 639-1 code, or "" when the text is too short or too mixed to tell."""
     step = max(len(text) // 4, 1000)
     sample = _NOT_WORDS.sub(" ", " ".join(text[start : start + 1000] for start in range(0, len(text), step)))
-    reliable, _, guesses = pycld2.detect(sample, isPlainText=True, bestEffort=len(sample) > 200)
-    code: str = guesses[0][1].partition("-")[0]
-    return code if reliable and code not in ("un", "xx", "xxx") else ""
+    long = len(sample) > 200
+    reliable, _, ((_, name, percent, _), *_) = pycld2.detect(sample, isPlainText=True, bestEffort=long)
+    code: str = name.partition("-")[0]
+    # Plain Russian prose is often called unreliable, with half of it recognised and no rival.
+    return code if (reliable or (long and percent >= 40)) and code not in ("un", "xx", "xxx") else ""
 
 
 @cache

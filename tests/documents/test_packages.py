@@ -68,6 +68,7 @@ FILES = {
     "a.tar.gz": (tarred("docs/b.txt", b"one\nzeppelin"), "docs/b.txt, line 2"),
     "a.mbox": (mailbox("one", "zeppelin"), "message 2"),
     "a.csv": ("Report\n\nship;kind\nAda;sloop\nBea;zeppelin\n", "row 5"),
+    "a.log": ("\x1b]0;job\x07\n\x1b[31mzeppelin\x1b[0m\x1a", "line 2"),
     "📁.PY": ("x = 1\n\ndef zeppelin_count(): ...", "line 3"),
 }
 

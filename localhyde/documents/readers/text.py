@@ -1,6 +1,5 @@
 """Plain text and source code, verbatim."""
 
-import re
 from collections.abc import Iterator
 from os import SEEK_END
 
@@ -11,14 +10,13 @@ from localhyde.documents.readers.decoding import open_text
 
 _BLOCK_CHARACTERS = 1_000_000
 """Python stores a whole string at the width of its widest character, so a long log is kept in pieces."""
-_TERMINAL_COLOUR = re.compile(rb"\x1b\[[\d;]*[mK]")
 
 
 def read(source: Source) -> Iterator[Part]:
     # Asking for the limit outright would allocate it for every small file.
     size = source.stream.seek(0, SEEK_END)
     source.stream.seek(0)
-    text = open_text(_TERMINAL_COLOUR.sub(b"", source.stream.read(min(size, LIMITS.characters))))
+    text = open_text(source.stream.read(min(size, LIMITS.characters)))
     line = 1
     while piece := text.read(_BLOCK_CHARACTERS) + text.readline():
         yield Block(piece, line=line)
