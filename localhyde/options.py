@@ -21,7 +21,7 @@ class Options:
     """Tokens in each."""
     temperature: float = 0.7
     question_weight: float | None = None
-    """The question's share of the search vector. None is 1/(N+1) in `hyde` and the encoder's own in `auto`."""
+    """The question's share of the search vector. None is 1/(N+1) in `hyde` and the card's in `auto`."""
     style: str | None = None
     """A style's name, or the user's own instruction. None is the one remembered for the folder."""
     given: tuple[str, ...] = ()

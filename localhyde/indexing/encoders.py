@@ -2,7 +2,7 @@
 
 from localhyde.documents.chunking import Fits
 from localhyde.errors import EncoderMismatchError, InputError
-from localhyde.inference.installed import Model, chosen, how_to_get, installed, installed_names
+from localhyde.inference.installed import Model, chosen, how_to_get, installed, is_installed
 from localhyde.inference.loading import load_tokenizer
 from localhyde.store.store import Store
 
@@ -23,14 +23,14 @@ def encoder_for(store: Store, wanted: str | None = None) -> Model | None:
     name = recorded_name(store)
     if name is None:
         preferred = store.get("preferred encoder")
-        wanted = wanted or (preferred if preferred in installed_names() else None)
+        wanted = wanted or (preferred if preferred and is_installed(preferred) else None)
         return named_encoder(wanted) if wanted else chosen("encoder")
     if wanted not in (None, name):
         raise EncoderMismatchError(
             f"This index was made by the encoder {name}, not {wanted}. "
             f"Run `localhyde index FOLDER --encoder {wanted} --rebuild` to change it."
         )
-    if name in installed_names():
+    if is_installed(name):
         if (model := installed(name)).identity == store.get("encoder"):
             return model
         name = f"an earlier {name}"

@@ -88,9 +88,13 @@ def installed_names() -> list[str]:
     return sorted(path.parent.name for path in models_home().glob(f"[!.]*/{MANIFEST}"))
 
 
+def is_installed(name: str) -> bool:
+    return bool(name) and (models_home() / name / MANIFEST).is_file()
+
+
 def installed(name: str) -> Model:
     folder = models_home() / name
-    if name not in installed_names():
+    if not is_installed(name):
         raise ModelMissingError(f"The model {name} is not installed. Run {how_to_get(name)}.")
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
@@ -114,8 +118,7 @@ def choose(card: Card) -> None:
 
 def chosen(role: Role) -> Model | None:
     """The model that plays a role: the recorded choice, or else an installed one, defaults first."""
-    names = installed_names()
-    if _choice(role).is_file() and (name := _choice(role).read_text("utf-8").strip()) in names:
+    if _choice(role).is_file() and is_installed(name := _choice(role).read_text("utf-8").strip()):
         return installed(name)
-    models = [model for model in map(installed, names) if model.card.role == role]
+    models = [model for model in map(installed, installed_names()) if model.card.role == role]
     return max(models, key=lambda model: model.card.default, default=None)

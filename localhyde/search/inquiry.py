@@ -56,8 +56,9 @@ class Inquiry:
             self.geometry = Geometry(vector, [], vector)
         with opened(self._scopes, self._query.restriction) as corpus:
             self._folder_languages = corpus.languages
-            open_ended = self._options.prefix and self._query.open_ended
-            self.words = words_of(question, corpus.languages, open_ended=open_ended)
+            self.words = words_of(
+                question, corpus.languages, typing=self._options.prefix, open_ended=self._query.open_ended
+            )
             if mode not in ("dense", "hyde"):
                 self._literal = literal_in(question, corpus)
             self.ranking = self._rank(corpus, [])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -54,16 +55,35 @@ def whole(token: str, languages: Iterable[str]) -> Word:
     return Word(frozenset(t.words[0] if len(t.words) == 1 else t.extras[-1] for t in analyses if t.words))
 
 
-def words_of(text: str, languages: Iterable[str], *, open_ended: bool = False) -> list[Word]:
+def words_of(
+    text: str, languages: Iterable[str], *, typing: bool = False, open_ended: bool = False
+) -> list[Word]:
     every = tokens(text)
-    chosen = content_tokens(text) or every
+    # A question opens with the commonest words, which are slow to score and say nothing yet.
+    chosen = content_tokens(text) or (sorted(every, key=len)[-1:] if typing else every)
     found = [word for token in chosen for word in _words(token, languages)]
-    if open_ended and every:
+    if typing and open_ended and every:
         typed = regex.split(r"[\W_]", fold(every[-1]))[-1]
         if len(typed) >= _SHORTEST_PREFIX and not UNSPACED.match(typed) and typed not in FUNCTION_WORDS:
             last = _words(typed, languages)[:1]
             found = [word._replace(prefix=typed) if word in last else word for word in found]
     return found[:_MOST_WORDS]
+
+
+# The same passages are marked again at every keystroke.
+@lru_cache(maxsize=256)
+def _places(text: str) -> dict[str, list[Span]]:
+    places: dict[str, list[Span]] = {}
+    for token in TOKEN.finditer(text):
+        places.setdefault(token[0], []).append(token.span())
+    return places
+
+
+@lru_cache(maxsize=1 << 14)
+def _terms(token: str, language: str) -> tuple[str, ...] | None:
+    """The token as it is spelled, then its terms. None for a script without spaces."""
+    words, extras = token_terms(token, language)
+    return None if UNSPACED.match(token) else (fold(token), *words, *extras)
 
 
 @dataclass(frozen=True)
@@ -80,16 +100,13 @@ class Marker:
 
     def marks(self, text: str, language: str) -> list[Span]:
         spans: list[Span] = []
-        for token in TOKEN.finditer(text):
-            if UNSPACED.match(token[0]):
-                spans += self._in_run(text, *token.span())
-                continue
-            words, extras = token_terms(token[0], language)
-            if not self.terms.isdisjoint(words + extras) or (
-                self.prefixes and fold(token[0]).startswith(self.prefixes)
-            ):
-                spans.append(token.span())
-        return spans
+        for token, places in _places(text).items():
+            terms = _terms(token, language)
+            if terms is None:
+                spans += [span for place in places for span in self._in_run(text, *place)]
+            elif not self.terms.isdisjoint(terms) or terms[0].startswith(self.prefixes):
+                spans += places
+        return sorted(spans)
 
     def _in_run(self, text: str, start: int, end: int) -> list[Span]:
         pairs = [term for term in self.terms if len(term) == 2]

@@ -7,7 +7,6 @@ import chardet
 
 from localhyde.documents.parts import UnreadableError
 
-
 _STRAY_CONTROL = re.compile(rb"[\x07\x08\x1a]|\x1b(?![$(])")
 """Logs and DOS files hold these, and a few of them make a short text pass for binary."""
 
