@@ -65,9 +65,7 @@ def main() -> None:
     )
     for batch, their_rate in rates.items():
         print(f"sentence-transformers, batches of {batch}: {their_rate:.1f} passages/s")
-    print(
-        f"localhyde ({model.form}): {rate:.1f} passages/s, {rate / max(rates.values()):.2f}x the best"
-    )
+    print(f"localhyde ({model.form}): {rate:.1f} passages/s, {rate / max(rates.values()):.2f}x the best")
     print(f"mean cosine between the two: {mean_cosine(ours, np.array(theirs)):.4f}")
 
 

@@ -31,9 +31,7 @@ def index_real_folder(folder: Path) -> None:
             peak = max(peak, resident_bytes(process.pid))
             time.sleep(0.05)
     seconds = time.perf_counter() - start
-    print(
-        f"exit status {process.returncode} after {seconds:.0f} s; peak memory {peak / 1e6:.0f} MB"
-    )
+    print(f"exit status {process.returncode} after {seconds:.0f} s; peak memory {peak / 1e6:.0f} MB")
 
 
 def update_unchanged(folder: Path, files: int) -> None:
@@ -49,9 +47,7 @@ def update_unchanged(folder: Path, files: int) -> None:
     with localhyde.open(folder) as index:
         start = time.perf_counter()
         assert index.update().read == 0
-        print(
-            f"{files:,} files: update() {time.perf_counter() - start:.2f} s, command {command:.2f} s"
-        )
+        print(f"{files:,} files: update() {time.perf_counter() - start:.2f} s, command {command:.2f} s")
 
 
 def main() -> None:

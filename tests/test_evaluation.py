@@ -31,7 +31,7 @@ def collection(tmp_path):
         "corpus.jsonl": lines({path.stem: path.read_text("utf-8") for path in SAMPLE.glob("*/*")}),
         "queries.jsonl": lines({"1": "overdue books", "2": "notice in writing", "3": "unjudged"}),
         "qrels/test.tsv": "query-id\tcorpus-id\tscore\r\n"
-"1\tlibrary-rules\t1\r\n2\taccounts\t2\r\n2\toffice-lease\t1\r\n",
+        "1\tlibrary-rules\t1\r\n2\taccounts\t2\r\n2\toffice-lease\t1\r\n",
     }
     write_files(tmp_path / "collection", files)
     return tmp_path / "collection"

@@ -115,7 +115,7 @@ class _Chunks(dict[str, tuple[str, str]]):
     def __missing__(self, chunk: str) -> tuple[str, str]:
         found = [token_terms(token, self._language) for token in tokens(chunk)]
         joined = " ".join(w for t in found for w in t.words), " ".join(e for t in found for e in t.extras)
-        if len(self) > 150_000:
+        if len(self) > 60_000:
             self.clear()
         if len(chunk) < 40:
             self[chunk] = joined
