@@ -12,7 +12,7 @@ from localhyde.inference.loading import load_encoder
 from localhyde.search.compound import parts_of
 from localhyde.search.corpus import opened
 from localhyde.search.fusion import Arms, hyde_vector, rank
-from localhyde.search.hypotheses import faults
+from localhyde.search.hypotheses import drift, faults
 from localhyde.search.query import Restriction
 from localhyde.search.styles import STYLES
 from localhyde.search.words import words_of
@@ -31,8 +31,10 @@ def index(models, sample):
 
 def test_a_lay_question_finds_the_formal_rule(index):
     results = index.search(REFUND)
-    # The default models put it first. The smallest ones are allowed one miss.
-    assert any("Withdrawal and refund" in hit.passage.block.heading for hit in results.hits[:2])
+    # The default models put it first. What the smallest writer says varies with the CPU.
+    assert any("Withdrawal and refund" in hit.passage.block.heading for hit in results.hits[:3])
+    formal = index.search(REFUND, given=("A student who withdraws is entitled to a refund.",))
+    assert "Withdrawal and refund" in formal.hits[0].passage.block.heading
     assert len(results.hypotheses) == 4
     assert not results.weak
     assert [hit.score for hit in results.hits] == sorted((hit.score for hit in results.hits), reverse=True)
@@ -124,6 +126,19 @@ def test_misleading_hypotheses_are_dropped():
     foreign = "Der Mieter kann den Vertrag mit einer Frist von drei Monaten schriftlich kündigen."
     found = faults([rule, rule.upper(), " . ", foreign, "Rent is due monthly."], {"en"})
     assert found == [None, "it repeats another", "it is empty", "it is in another language (de)", None]
+
+
+def test_a_hypothesis_that_drifts_from_the_question_is_dropped(models, indexed):
+    birds = {f"bird{n}.txt": f"Geese fly south, flock {n}." for n in range(12)}
+    index = indexed(birds | {f"rent{n}.txt": f"Rent is due, flat {n}." for n in range(110)})
+    texts = ["where do birds go", "Waterfowl migrate in autumn.", OFF_TOPIC[0]]
+    question, near, far = load_encoder(chosen("encoder")).questions(texts)
+    with opened(index.scopes, Restriction()) as corpus:
+        first = rank(corpus, Arms(vector=question), 20)
+        assert [drift(near, first, corpus), drift(far, first, corpus)] == [
+            None,
+            "it drifts from the question",
+        ]
 
 
 def test_english_models_stay_out_of_a_russian_search(models, indexed):

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from localhyde.store import keywords
 from localhyde.store.terms import indexed as analysed
 from localhyde.store.terms import tokens
 from tests.conftest import names
@@ -84,6 +85,13 @@ def test_every_stage_of_a_word_being_typed_finds_it(indexed):
     for length in range(3, len("termination") + 1):
         assert names(index.search("termination"[:length], "keyword", prefix=True)) == ["a.txt"]
     assert not index.search("ter", "keyword").hits
+
+
+def test_very_common_words_and_prefixes_still_match_unscored(indexed, monkeypatch):
+    monkeypatch.setattr(keywords, "_MANY", 1)
+    index = indexed({f"{n}.txt": "Termination notice." for n in range(7)} | {"z.txt": "Notice of rent."})
+    assert len(index.search("termin", "keyword", prefix=True).hits) == 7
+    assert names(index.search("notice rent", "keyword")) == ["z.txt", *(f"{n}.txt" for n in range(7))]
 
 
 def test_the_hit_points_at_the_line_and_marks_the_words(indexed):

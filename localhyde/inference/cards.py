@@ -46,6 +46,8 @@ class Card:
     """Scores that the makers published: `question`, `passage` and `score`."""
     relevant: float | None = None
     """The score from which a passage looks relevant, where one has been measured."""
+    unrelated: float | None = None
+    """An encoder's usual score for an unrelated passage."""
     quantization: str = "Q4_0"
     ranking: Ranking = Ranking()
 

@@ -74,7 +74,7 @@ def opened(scopes: Sequence[Scope], restriction: Restriction) -> Iterator["Corpu
 class Corpus:
     def __init__(self, parts: list[_Part]) -> None:
         self._parts = parts
-        self._size = sum(part.scope.store.keywords.size for part in parts)
+        self.size = sum(part.scope.store.keywords.size for part in parts)
         self._words: dict[Word, tuple[Scores, float]] = {}
         counted = sum((Counter(part.scope.store.keywords.languages) for part in parts), Counter())
         self.languages = [language for language, _ in counted.most_common()] or [""]
@@ -103,7 +103,7 @@ class Corpus:
                 everywhere = self._postings(part, word)
                 count += len(everywhere.ids)
                 found.append(self._narrowed(part, *everywhere))
-            self._words[word] = _merged(found), math.log(1 + (self._size - count + 0.5) / (count + 0.5))
+            self._words[word] = _merged(found), math.log(1 + (self.size - count + 0.5) / (count + 0.5))
         return self._words[word]
 
     def _postings(self, part: _Part, word: Word) -> Scores:

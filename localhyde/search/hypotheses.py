@@ -7,13 +7,17 @@ from contextlib import closing
 from localhyde.inference.installed import Model
 from localhyde.inference.loading import load_writer
 from localhyde.inference.prompt import Prompt, Sampling
+from localhyde.search.corpus import Corpus
+from localhyde.search.fusion import DEPTH, Ranked
 from localhyde.search.words import content_tokens
 from localhyde.store import notes
 from localhyde.store.languages import language_of
 from localhyde.store.store import Store
 from localhyde.store.terms import fold, tokens
+from localhyde.store.vectors import Floats
 
 _REPEATED = 0.9
+_ANCHORS = 10
 
 
 def request_key(writer: Model, prompt: Prompt, sampling: Sampling) -> bytes:
@@ -57,3 +61,11 @@ def faults(texts: list[str], languages: set[str]) -> list[str | None]:
             kept.append(words)
             found.append(None)
     return found
+
+
+def drift(vector: Floats, first: list[Ranked], corpus: Corpus) -> str | None:
+    """A hypothesis has drifted if none of the question's own best hits is among its nearest."""
+    anchors = {entry.key for entry in first[:_ANCHORS] if entry.similarity is not None}
+    if anchors and anchors.isdisjoint(corpus.leading(corpus.nearest(vector, DEPTH), DEPTH)):
+        return "it drifts from the question"
+    return None

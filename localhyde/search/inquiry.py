@@ -5,8 +5,6 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from localhyde.inference.installed import Model
 from localhyde.inference.loading import load_encoder
 from localhyde.inference.prompt import Sampling
@@ -19,13 +17,13 @@ from localhyde.search.query import Query
 from localhyde.search.results import Geometry
 from localhyde.search.scope import Scope
 from localhyde.search.styles import DEFAULT, prompt_for
+from localhyde.search.weakness import looks_weak
 from localhyde.search.words import Word, words_of
 from localhyde.store.languages import language_of
 
 HYPOTHESIS_WORDS = 0.5
 """The weight of the hypotheses' mean BM25 beside the question's."""
 _FIRST_SCREEN = 5
-_ENOUGH_OF_THE_WORDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,10 @@ class Inquiry:
             if mode not in ("dense", "hyde"):
                 self._literal = literal_in(question, corpus)
             self.ranking = self._rank(corpus, [])
-            self.weak = self._looks_weak(corpus)
+            spelled_out = self._literal or self._query.restriction.phrases or not question
+            self.weak = not self.ranking or (
+                not spelled_out and looks_weak(self.ranking, self.words, corpus, encoder)
+            )
 
     def refine(self) -> Generator[None, None, None]:
         """Pauses whenever there is more to show, or a moment to cancel."""
@@ -147,23 +148,27 @@ class Inquiry:
     def _search_with_hypotheses(self) -> None:
         options, encoder, texts = self._options, self._models.encoder, self.hypotheses
         assert encoder and self.geometry
-        weight = options.question_weight
-        if options.mode == "auto":
-            weight = encoder.card.ranking.question if weight is None else weight
-            if not options.given:
-                faults = hypotheses.faults(texts, set(filter(None, self._folder_languages)))
+        model, weight, question = load_encoder(encoder), options.question_weight, self.geometry.question
+        if options.mode == "auto" and weight is None:
+            weight = encoder.card.ranking.question
+        # The paper embeds them as documents. An encoder with prefixes does better taking them as questions.
+        vectors = model.passages(texts) if options.mode == "hyde" else model.questions(texts)
+        self.geometry = Geometry(question, list(vectors), question)
+        with opened(self._scopes, self._query.restriction) as corpus:
+            if options.mode == "auto" and not options.given:
+                faults = hypotheses.faults(texts, set(filter(None, corpus.languages)))
+                faults = [
+                    f or hypotheses.drift(v, self.ranking, corpus)
+                    for f, v in zip(faults, vectors, strict=True)
+                ]
                 self.explanation += [
                     f"Hypothesis {n} was dropped: {f}." for n, f in enumerate(faults, 1) if f
                 ]
-                texts = [text for text, fault in zip(texts, faults, strict=True) if not fault]
-        if not texts:
-            return
-        model = load_encoder(encoder)
-        # The paper embeds them as documents. An encoder with prefixes does better taking them as questions.
-        vectors = model.passages(texts) if options.mode == "hyde" else model.questions(texts)
-        question = self.geometry.question
-        self.geometry = Geometry(question, list(vectors), hyde_vector(question, vectors, weight))
-        with opened(self._scopes, self._query.restriction) as corpus:
+                kept = [row for row, fault in enumerate(faults) if not fault]
+                texts, vectors = [texts[row] for row in kept], vectors[kept]
+            if not texts:
+                return
+            self.geometry = replace(self.geometry, search=hyde_vector(question, vectors, weight))
             if self._literal:  # The index may have changed while the writer ran.
                 self._literal = literal_in(self._query.question, corpus)
             # With no limit on hits, the question's own words say which documents belong.
@@ -191,15 +196,3 @@ class Inquiry:
             if order[:_FIRST_SCREEN] == self.ranking[:_FIRST_SCREEN] and len(order) >= _FIRST_SCREEN:
                 order.insert(_FIRST_SCREEN - 1, entry)
                 self.ranking = reordered(self.ranking, order[: len(self.ranking)])
-
-    def _looks_weak(self, corpus: Corpus) -> bool:
-        """No leading passage has most of the question's words, and none is close in meaning."""
-        if not self.ranking or self._literal or not self._query.question or self._query.restriction.phrases:
-            return not self.ranking
-        leading = np.array([entry.key for entry in self.ranking[:10]])
-        found = [corpus.word(word) for word in set(self.words)]
-        held = sum(rarity * (scores.at(leading, 0) > 0) for scores, rarity in found)
-        if found and np.max(held) >= _ENOUGH_OF_THE_WORDS * sum(rarity for _, rarity in found):
-            return False
-        relevant = self._models.encoder.card.relevant if self._models.encoder else None
-        return relevant is None or all((entry.similarity or 0) < relevant for entry in self.ranking[:10])

@@ -1,4 +1,4 @@
-"""Whether the writer is worth its seconds, and whether anything relevant was found."""
+"""Whether the writer is worth its seconds."""
 
 from localhyde.inference.cards import Card
 from localhyde.search.fusion import Ranked

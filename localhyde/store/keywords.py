@@ -13,7 +13,9 @@ from localhyde.store.database import Sql, bump, id_list, meta, set_meta
 from localhyde.store.terms import ANALYSIS, UNSPACED, indexed, phrase_test, token_terms, tokens
 
 Ids = NDArray[np.int64]
-_COLUMN_WEIGHTS = "1.0, 1.0, 1.0, 1.0"
+_MANY = 2000
+_UNSCORED = 0.8
+"""A little under the weight of one occurrence in a passage of average length."""
 _CACHED_POSTINGS = 4_000_000
 _SOURCES = """SELECT passages.id, name, heading, text, language
               FROM passages JOIN documents ON documents.id = document"""
@@ -103,18 +105,26 @@ class Keywords:
     def postings(self, sql: Sql, term: str, *, prefix: bool = False) -> Postings:
         expression = _quoted(term) + "*" * prefix
         if expression not in self._cache:
-            statement = f"SELECT rowid, bm25(terms, {_COLUMN_WEIGHTS}) FROM terms(?)"
-            flat = np.fromiter(chain.from_iterable(sql.execute(statement, (expression,))), np.float64)
-            found = len(flat) // 2
-            # FTS5's own factor for rarity, which is nil for a term in half the passages of a tiny folder.
-            rarity = math.log((self.size - found + 0.5) / (found + 0.5))
-            weights = flat[1::2] / -(rarity if rarity > 0 else 1e-6)
-            self._cache[expression] = Postings(flat[::2].astype(np.int64), weights)
-            self._cached += found + 100
+            self._cache[expression] = found = self._read(sql, expression, prefix)
+            self._cached += len(found.passages) + 100
             while self._cached > _CACHED_POSTINGS and len(self._cache) > 1:
                 self._cached -= len(self._cache.popitem(last=False)[1].passages) + 100
         self._cache.move_to_end(expression)
         return self._cache[expression]
+
+    def _read(self, sql: Sql, expression: str, prefix: bool) -> Postings:
+        listed = sql.execute("SELECT group_concat(rowid, ' ') FROM terms(?)", (expression,)).get
+        passages = np.fromstring(listed or "", np.int64, sep=" ")
+        # Scoring costs ten times what listing does. It is not worth it for thousands of passages that
+        # match half a word, or a word so common that it hardly counts.
+        if len(passages) > (_MANY if prefix else max(_MANY * 5, self.size // 4)):
+            return Postings(passages, np.full(len(passages), _UNSCORED))
+        scores = np.fromiter(
+            chain.from_iterable(sql.execute("SELECT bm25(terms) FROM terms(?)", (expression,))), np.float64
+        )
+        # FTS5's own factor for rarity, which is nil for a term in half the passages of a tiny folder.
+        rarity = math.log((self.size - len(passages) + 0.5) / (len(passages) + 0.5))
+        return Postings(passages, scores / -(rarity if rarity > 0 else 1e-6))
 
     def phrase(self, sql: Sql, phrase: str, *, exact: bool) -> dict[int, int]:
         """The passages that hold these words in a row, each with its document. `exact` turns stemming off."""
