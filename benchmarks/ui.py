@@ -104,8 +104,6 @@ def main() -> None:
     home = given.cache.resolve() / f"ui-{given.passages}"
     os.environ |= {"LOCALHYDE_HOME": str(home / "indexes"), "XDG_CONFIG_HOME": str(home / "config")}
 
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is not compiled at each launch.
-
     from benchmarks.ui_folder import prepare, write_files
     from localhyde.evaluation.collection import records
 

@@ -72,6 +72,6 @@ class _Lines:
         if now.step != self._first.step:
             self._first, self._since = now, clock
         if clock >= self._next and now.total and now.done > self._first.done:
-            left = (clock - self._since) / (now.done - self._first.done) * (now.total - now.done)
-            tell(f"{now.step}: {now.done:,} of {now.total:,}, about {left // 60:.0f}:{left % 60:02.0f} left")
+            left = round((clock - self._since) / (now.done - self._first.done) * (now.total - now.done))
+            tell(f"{now.step}: {now.done:,} of {now.total:,}, about {left // 60}:{left % 60:02} left")
             self._next = clock + _LINE_SECONDS

@@ -120,6 +120,8 @@ class FileReader:
             if isinstance(error, OSError) and error.errno and error.errno != errno.EINVAL and not member:
                 self._reading.transient = True
                 self._report(member, f"cannot be read: {os.strerror(error.errno)}")
+            elif not self.has_room:  # Native parsers report a lack of memory as an error of their own.
+                raise NeedsRoomError from None
             else:
                 # A parser's own message may quote the document.
                 self._report(member, f"damaged, or not what its name says ({type(error).__name__})")

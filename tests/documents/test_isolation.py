@@ -97,3 +97,11 @@ def test_a_scan_is_named_without_ocr_and_read_once_it_is_installed(tmp_path):
     assert "1 file not searched" in done.stderr
     assert "pip install" in cli("status", folder, env=without).stdout
     assert "scan.png" in cli("search", "guarantee", folder).stdout
+
+
+def test_a_page_too_big_for_a_small_worker_is_not_called_damaged(tmp_path):
+    write_files(tmp_path, {"all.html": "<p><a href='#x'><b>w</b></a></p>" * 200_000 + "<p>zeppelin</p>"})
+    [(_, reading)] = read_files([tmp_path / "all.html"])
+
+    assert not reading.problems
+    assert reading.documents[0].blocks[-1].text.endswith("zeppelin")
