@@ -31,7 +31,7 @@ def main() -> None:
     random, ids = np.random.default_rng(1), np.arange(len(real))
     for spread in (0, 0.02, 0.3):
         matrix = real * random.uniform(1 - spread, 1 + spread, (len(real), 1)).astype(np.float32)
-        searchable = graph.Graph(graph.build(ids, matrix), ids, matrix)
+        searchable = graph.Graph(graph.build(ids, matrix), [(ids, matrix)])
         found = sum(
             np.isin(searchable.nearest(vector, 10)[0], np.argsort(-matrix @ vector)[:10]).sum()
             for vector in questions

@@ -8,13 +8,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from localhyde.store import vectors
+from localhyde.store import graphs
 from tests.safety.killing import kill_repeatedly
 
 if __name__ == "__main__":
     given = [int(argument) for argument in sys.argv[1:]]
     kills, seed = [*given, *[100, 0][len(given) :]]
-    vectors.SMALLEST_GRAPH = 3  # So that kills also land while a graph is built.
+    graphs.SMALLEST = 3  # So that kills also land while a graph is built.
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["LOCALHYDE_HOME"] = str(Path(scratch, "indexes"))
         landed = kill_repeatedly(Path(scratch, "folder").resolve(), kills, seed)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import localhyde
 from localhyde.errors import InputError
 from localhyde.options import MODES
-from localhyde.search import corpus
+from localhyde.store import neighbours
 from tests.conftest import names
 
 QUICK = {"length": 3}
@@ -84,7 +84,7 @@ def test_unusable_queries_are_refused(indexed, query, cause):
 @pytest.mark.parametrize("mode", ["keyword", "dense", "hybrid"])
 @pytest.mark.parametrize("exact_below", [0, 4000])
 def test_filters_apply_before_the_top_k(models, indexed, monkeypatch, mode, exact_below):
-    monkeypatch.setattr(corpus, "_EXACT_BELOW", exact_below)
+    monkeypatch.setattr(neighbours, "EXACT_BELOW", exact_below)
     closer = {f"all/{n}.txt": "refund" for n in range(1200)}
     far = {f"few/{n}.txt": f"Geese fly south in week {n}, with no refund." for n in range(3)}
     assert set(names(indexed(closer | far).search("refund path:few/", mode))) == set(far)

@@ -3,14 +3,13 @@
 import numpy as np
 import pytest
 
-from localhyde.store import vectors
-from localhyde.store.database import bump
+from localhyde.store import graphs, neighbours, vectors
 from localhyde.store.store import Store
 
 
 @pytest.fixture
 def store(tmp_path, monkeypatch):
-    monkeypatch.setattr(vectors, "LARGEST_GRAPH", 4096)
+    monkeypatch.setattr(graphs, "LARGEST", 4096)
     opened = Store(tmp_path / "index.db")
     yield opened
     opened.close()
@@ -27,21 +26,22 @@ def draw(count, *, normalise, seed):
 def add(store, points, start=0):
     with store.writing() as sql:
         vectors.attach(sql, [], {str(start + n).encode(): point for n, point in enumerate(points)})
-    list(vectors.tend_graphs(store))
+    list(graphs.tend(store, store.neighbours.sound))
 
 
 def recall(store, queries):
+    store.neighbours.load(store)
     with store.reading() as sql:
         ids, halves = zip(*sql.execute("SELECT id, half FROM vectors"), strict=True)
         ids, matrix = np.array(ids), np.array([np.frombuffer(half, "<f2") for half in halves], np.float32)
         found = 0
         for query in queries:
-            near = store.vectors.nearest(sql, query, 20)[0]
+            near = store.neighbours.nearest(sql, query, 20)[0]
             found += len(set(near[np.isin(near, ids)][:10]) & set(ids[np.argsort(-matrix @ query)[:10]]))
     return found / (10 * len(queries))
 
 
-def graphs(store):
+def sizes(store):
     with store.reading() as sql:
         return list(sql.execute("SELECT id, size FROM graphs ORDER BY first"))
 
@@ -50,21 +50,21 @@ def graphs(store):
 def test_recall_holds_as_vectors_come_and_go(store, normalise):
     queries = draw(60, normalise=normalise, seed=1)
     add(store, draw(6500, normalise=normalise, seed=2))
-    built = graphs(store)
+    built = sizes(store)
     assert [size for _, size in built] == [4096, 2404]
     assert recall(store, queries) >= 0.98
 
     add(store, draw(300, normalise=normalise, seed=3), start=6500)
-    assert graphs(store) == built
+    assert sizes(store) == built
     assert recall(store, queries) >= 0.98
 
     for every, rebuilt in ((13, False), (3, True)):
         with store.writing() as sql:
-            sql.execute("DELETE FROM vectors WHERE id % ? = 0", (every,))
-            bump(sql, "vector deletions")
-        list(vectors.tend_graphs(store))
-        store.vectors = vectors.Vectors()
-        assert (graphs(store) != built) == rebuilt
+            sql.execute("INSERT INTO loosened SELECT id FROM vectors WHERE id % ? = 0", (every,))
+            vectors.sweep(sql)
+        list(graphs.tend(store, store.neighbours.sound))
+        store.neighbours = neighbours.Neighbours()
+        assert (sizes(store) != built) == rebuilt
         assert recall(store, queries) >= 0.98
 
 
@@ -77,8 +77,32 @@ def test_a_damaged_or_missing_graph_is_bypassed_and_then_rebuilt(store, harm):
         sql.execute(harm)
     assert recall(store, draw(30, normalise=True, seed=1)) >= 0.98
 
-    list(vectors.tend_graphs(store))
-    assert graphs(store) == [(3, 4096), (2, 2404)]
+    list(graphs.tend(store, store.neighbours.sound))
+    assert sizes(store) == [(3, 4096), (2, 2404)]
+
+
+@pytest.mark.parametrize("normalise", [True, False])
+@pytest.mark.parametrize("share", [0.01, 0.3, 0.9])
+def test_recall_holds_under_a_filter(store, monkeypatch, normalise, share):
+    monkeypatch.setattr(neighbours, "EXACT_BELOW", 100)
+    points = draw(5000, normalise=normalise, seed=2)
+    add(store, points)
+    store.neighbours.load(store)
+    among = np.pad(np.random.default_rng(3).random(len(points)) < share, 1)
+    found = []
+    with store.reading() as sql:
+        for query in draw(40, normalise=normalise, seed=1):
+            near = store.neighbours.nearest_among(sql, query, 200, among)[0]
+            assert among[near].all()
+            exact = np.argsort(-np.where(among[1:-1], points @ query, -np.inf))[:10] + 1
+            found += np.isin(exact, near[:12]).tolist()
+    assert np.mean(found) >= 0.98
+
+
+def test_every_finite_half_is_unpacked_exactly():
+    halves = np.arange(1 << 16, dtype="<u2").view("<f2")
+    halves = halves[np.isfinite(halves)]
+    assert vectors.unpacked([(1, halves.tobytes())])[1].tobytes() == halves.astype(np.float32).tobytes()
 
 
 def test_a_graph_holds_no_vector(store):

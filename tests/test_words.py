@@ -1,12 +1,14 @@
 """Finding words, in every script and however they are spelled."""
 
+import math
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from localhyde.store import keywords
 from localhyde.store.terms import indexed as analysed
-from localhyde.store.terms import tokens
+from localhyde.store.terms import token_terms, tokens
 from tests.conftest import names
 
 FILLER = {f"filler{n}.txt": f"Minutes of meeting number {n}, about catering and parking." for n in range(4)}
@@ -87,11 +89,35 @@ def test_every_stage_of_a_word_being_typed_finds_it(indexed):
     assert not index.search("ter", "keyword").hits
 
 
-def test_very_common_words_and_prefixes_still_match_unscored(indexed, monkeypatch):
-    monkeypatch.setattr(keywords, "_MANY", 1)
-    index = indexed({f"{n}.txt": "Termination notice." for n in range(7)} | {"z.txt": "Notice of rent."})
-    assert len(index.search("termin", "keyword", prefix=True).hits) == 7
-    assert names(index.search("notice rent", "keyword")) == ["z.txt", *(f"{n}.txt" for n in range(7))]
+def test_term_weights_equal_those_of_fts5_as_files_come_and_go(indexed):
+    chance, words = random.Random(1), [f"word{n}" for n in range(400)]
+
+    def text():
+        return " ".join(chance.choices(words, k=chance.choice([3, 40, 200])))
+
+    index = indexed({f"{n}.txt": text() for n in range(40)})
+    store = index.scopes[0].store
+    for step in range(4):
+        (index.root / f"{step}.txt").unlink()
+        (index.root / f"{step + 10}.txt").write_text(text())
+        index.update()
+        with store.reading() as sql:
+            store.catalog.refresh(sql)
+            for word in words[:20]:
+                theirs = dict(sql.execute("SELECT rowid, -bm25(terms) FROM terms(?)", (word,)))
+                rarity = math.log((store.catalog.size - len(theirs) + 0.5) / (len(theirs) + 0.5))
+                passages, weights = store.keywords.postings(sql, word)
+                assert dict(zip(passages.tolist(), weights * rarity, strict=True)) == pytest.approx(
+                    theirs, 1e-5
+                )
+
+
+@given(
+    st.from_regex(r"""[("']?[A-Za-z]{1,9}[)",.;:?!'#]{0,3}""", fullmatch=True), st.sampled_from(["", "de"])
+)
+def test_the_shortcut_for_plain_words_changes_no_term(chunk, language):
+    found = [token_terms(token, language) for token in tokens(chunk)]
+    assert analysed(chunk, language) == tuple(" ".join(sum(part, ())) for part in zip(*found, strict=True))
 
 
 def test_the_hit_points_at_the_line_and_marks_the_words(indexed):

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +14,7 @@ from localhyde.indexing.update import Update, update
 from localhyde.progress import Progress, Reporter, silent
 from localhyde.search.scope import Scope
 from localhyde.store import labels, notes
+from localhyde.store.graphs import has_unlinked_vectors
 from localhyde.store.store import Store
 
 _RETRY_SECONDS = 2
@@ -49,13 +50,16 @@ class Index(Searcher):
 
     def update(self, report: Reporter = silent, *, seconds: float | None = None) -> Update:
         """Make the index equal to the folder. `seconds` limits the embedding, and 0 loads no model."""
+        return self._update(report, seconds)
+
+    def _update(self, report: Reporter, seconds: float | None, changed: Collection[Path] = ()) -> Update:
         try:
             encoder = encoder_for(self._store)
         except LocalhydeError:
             if seconds != 0:
                 raise
             encoder = None
-        return update(self._store, self.root, encoder, report, seconds)
+        return update(self._store, self.root, encoder, report, seconds, changed)
 
     def watch(self, stop: threading.Event, report: Reporter = silent) -> Iterator[Update]:
         """Update now and after every change, until `stop` is set.
@@ -64,11 +68,11 @@ class Index(Searcher):
         """
         from localhyde.indexing.watching import changes
 
-        for _ in changes(self.root, stop):
+        for changed in changes(self.root, stop):
             # Embedding in slices lets edits in while a long backlog is worked off.
             while not stop.is_set():
                 try:
-                    done = self.update(report, seconds=_SLICE_SECONDS)
+                    done = self._update(report, _SLICE_SECONDS, changed)
                 except FolderAbsentError:
                     report(WAITING_FOR_FOLDER)
                     break
@@ -77,8 +81,9 @@ class Index(Searcher):
                     stop.wait(_RETRY_SECONDS)
                     continue
                 yield done
-                if not done.embedded:
+                if not done.embedded or not (self.coverage().waiting or has_unlinked_vectors(self._store)):
                     break
+                changed = set()
 
     def status(self) -> Status:
         return status_of(self.scopes[0], self.coverage())

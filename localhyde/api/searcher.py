@@ -1,11 +1,10 @@
 """Searching one index or several."""
 
-import os
 from collections import deque
 from collections.abc import Generator, Sequence
+from functools import reduce
 from typing import Any
 
-from localhyde.documents.model import Unsearched
 from localhyde.errors import EncoderMismatchError, ModelMissingError
 from localhyde.indexing.encoders import encoder_for
 from localhyde.inference.installed import Model, chosen
@@ -15,8 +14,6 @@ from localhyde.search.inquiry import Models
 from localhyde.search.results import Coverage, Hit, Results
 from localhyde.search.scope import Scope
 from localhyde.search.stages import stages
-from localhyde.store import contents, vectors
-from localhyde.store.database import meta
 from localhyde.store.vectors import Floats
 
 
@@ -55,22 +52,7 @@ class Searcher:
         return next(iter(found.values()), None)
 
     def coverage(self) -> Coverage:
-        unsearched: list[Unsearched] = []
-        ignored = passages = waiting = 0
-        complete = True
-        for scope in self.scopes:
-            with scope.store.reading() as sql:
-                scope.store.keywords.refresh(sql)
-                unsearched += [
-                    Unsearched(os.path.join(scope.root, entry.path), entry.reason)  # noqa: PTH118  Ten times Path's speed.
-                    for entry in contents.unsearched(sql)
-                    if entry.path.startswith(scope.within) or scope.within.startswith(f"{entry.path}/")
-                ]
-                ignored += meta(sql, "ignored", 0)
-                passages += scope.store.keywords.size
-                waiting += vectors.count_waiting(sql)
-                complete = complete and bool(meta(sql, "text complete"))
-        return Coverage(unsearched, ignored, passages, waiting, complete)
+        return reduce(Coverage.joined, (scope.coverage() for scope in self.scopes))
 
     def document(self, hit: Hit, around: int | None = None) -> list[Hit]:
         """The passages of a hit's document in order, all or that many on each side, marked like the hit."""

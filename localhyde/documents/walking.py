@@ -42,6 +42,8 @@ class Survey:
     """Subfolders that could not be listed. Their files may well still exist."""
     ignored: list[str] = field(default_factory=list)
     """Ignored files. A large ignored folder is one entry, which ends with a slash."""
+    only: list[str] | None = None
+    """The paths that were looked at, if not the whole folder was."""
 
 
 def walk(folder: Path, *, use_ignore: bool = True, fences: Mapping[str, str] = {}) -> Survey:
@@ -72,6 +74,20 @@ def explain(
         if isinstance(verdict, _LeftOut):
             return verdict.reason if path == str(target) else f"inside {path}: {verdict.reason}"
     return None if os.path.lexists(folder / target) else "no such file"
+
+
+def look_at(
+    folder: Path, paths: list[str], *, use_ignore: bool = True, fences: Mapping[str, str] = {}
+) -> Survey | None:
+    """Survey only these paths. None unless each is a file that a walk would take, is ignored, or is gone."""
+    survey, walker = Survey(only=paths), _Walk(folder, use_ignore, fences)
+    for path in paths:
+        found, verdict = next(walker.verdicts(towards=PurePosixPath(path).parts), (path, None))
+        if isinstance(verdict, Signature) and found == path:
+            survey.files[path] = verdict
+        elif os.path.lexists(folder / path) if verdict is None else not getattr(verdict, "ignored", False):
+            return None
+    return survey
 
 
 class _LeftOut(NamedTuple):

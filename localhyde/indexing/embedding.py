@@ -6,7 +6,7 @@ from localhyde.cores import usable_cores
 from localhyde.inference.installed import Model
 from localhyde.inference.loading import load_encoder
 from localhyde.progress import Progress, Reporter
-from localhyde.store import vectors
+from localhyde.store import contents, graphs, vectors
 from localhyde.store.database import set_meta
 from localhyde.store.store import Store
 
@@ -17,8 +17,7 @@ def embed(store: Store, model: Model, report: Reporter, seconds: float | None = 
     """Return how many texts went through the encoder. Each batch is committed, so a kill loses only one."""
     deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
     with store.reading() as sql:
-        store.keywords.refresh(sql)
-        total, waiting = store.keywords.size, vectors.count_waiting(sql)
+        total, waiting = contents.count_passages(sql), vectors.count_waiting(sql)
     done, encoded = total - waiting, 0
     while done < total and time.monotonic() < deadline:
         report(Progress("Embedding", done, total))
@@ -39,7 +38,7 @@ def embed(store: Store, model: Model, report: Reporter, seconds: float | None = 
     if encoded:
         report(Progress("Embedding", done, total))
     if time.monotonic() < deadline:
-        for _ in vectors.tend_graphs(store):
+        for _ in graphs.tend(store, store.neighbours.sound):
             report(Progress("Linking vectors"))
             if time.monotonic() > deadline:
                 break

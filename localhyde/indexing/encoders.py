@@ -6,6 +6,8 @@ from localhyde.inference.installed import Model, chosen, how_to_get, installed, 
 from localhyde.inference.loading import load_tokenizer
 from localhyde.store.store import Store
 
+_MARKS = 4
+
 
 def recorded_name(store: Store) -> str | None:
     return str(store.get("encoder", "")).rpartition("@")[0] or None
@@ -47,4 +49,11 @@ def window_of(encoder: Model | None) -> Fits:
     if encoder is None:
         return lambda text: True
     card = encoder.card
-    return lambda text: len(load_tokenizer(encoder).encode(card.passage_prefix + text)) <= card.window
+
+    def fits(text: str) -> bool:
+        text = card.passage_prefix + text
+        if text.isascii() and len(text) + _MARKS <= card.window:  # No letter makes more than one token.
+            return True
+        return len(load_tokenizer(encoder).encode(text)) <= card.window
+
+    return fits

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from localhyde.documents.walking import Survey, explain, walk
+from localhyde.documents.walking import Survey, explain, look_at, walk
 from localhyde.indexing.volumes import is_inode_of, mount_points, was_moved_to
 from localhyde.paths import indexes_home, models_home
 from localhyde.store.labels import Label, label_of, labels
@@ -16,6 +16,10 @@ _MOUNT = "another mount; index it separately"
 
 def survey(folder: Path) -> Survey:
     return walk(folder, use_ignore=label_of(folder).use_ignore, fences=_Fences(folder))
+
+
+def survey_only(folder: Path, paths: list[str]) -> Survey | None:
+    return look_at(folder, paths, use_ignore=label_of(folder).use_ignore, fences=_Fences(folder))
 
 
 def why_left_out(folder: Path, relative: str) -> str | None:

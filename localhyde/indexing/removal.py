@@ -2,7 +2,7 @@
 
 from localhyde.documents.model import Unsearched
 from localhyde.indexing.update import finish_erasing
-from localhyde.store import contents
+from localhyde.store import contents, judgements
 from localhyde.store.contents import Edit
 from localhyde.store.store import Store
 
@@ -16,6 +16,7 @@ def is_under(path: str, relative: str) -> bool:
 def holds(store: Store, relative: str) -> bool:
     with store.reading() as sql:
         named = [*contents.paths(sql), *(entry.path for entry in contents.unsearched(sql, walk_only=True))]
+        named += judgements.unindexed(sql)
     return any(is_under(path, relative) for path in named)
 
 
@@ -25,7 +26,7 @@ def remove(store: Store, relative: str, report_as: Unsearched | None = None) -> 
         with store.writing() as sql:
             edit = Edit(sql)
             doomed = [path for path in contents.paths(sql) if is_under(path, relative)]
-            for path in doomed:
+            for path in doomed + [path for path in judgements.unindexed(sql) if is_under(path, relative)]:
                 edit.remove_file(path)
             others = [e for e in contents.unsearched(sql, walk_only=True) if not is_under(e.path, relative)]
             edit.put_left_out([*others, report_as] if report_as else others)

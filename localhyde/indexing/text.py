@@ -15,7 +15,7 @@ from localhyde.documents.walking import Signature, Survey
 from localhyde.indexing.encoders import window_of
 from localhyde.inference.installed import Model
 from localhyde.progress import Progress, Reporter
-from localhyde.store import contents
+from localhyde.store import contents, judgements
 from localhyde.store.contents import Edit, FileState, StoredDocument
 from localhyde.store.database import set_meta
 from localhyde.store.languages import language_of
@@ -66,8 +66,9 @@ def update_text(
     surveyed_at = time.time_ns()
     fitted, able = encoder.identity if encoder else "", abilities()
     with store.reading() as sql:
-        states = contents.file_states(sql)
+        states = contents.file_states(sql, survey.only)
         left_out = contents.unsearched(sql, walk_only=True)
+        judged = judgements.unindexed(sql) if survey.only is None else []
 
     def is_current(path: str, signature: Signature) -> bool:
         state = states.get(path)
@@ -83,7 +84,11 @@ def update_text(
 
     stale = [path for path, signature in survey.files.items() if not is_current(path, signature)]
     unreachable = tuple(f"{path}/" for path in survey.unreachable)
-    gone = [path for path in states if path not in survey.files and not f"{path}/".startswith(unreachable)]
+    gone = [
+        path
+        for path in (*states, *judged)
+        if path not in survey.files and not f"{path}/".startswith(unreachable)
+    ]
     if stale or gone or set(left_out) != set(survey.unsearched):
         with store.writing() as sql:
             set_meta(sql, "text complete", not (stale or gone))
@@ -95,7 +100,8 @@ def update_text(
             edit.finish()
         if gone and stale:  # Reading may take hours, or be interrupted.
             store.empty_journal()
-    store.set("ignored", len(survey.ignored))
+    if survey.only is None:
+        store.set("ignored", len(survey.ignored))
 
     def read() -> Iterator[ReadFile]:
         # Large files go last, so that a log does not hold up the memo beside it.

@@ -1,11 +1,13 @@
 """One update of an index, from the walk to the last vector."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from localhyde.errors import IndexBusyError, ProtectionChoiceError
 from localhyde.indexing import fences, volumes
 from localhyde.indexing.embedding import embed
+from localhyde.indexing.shortcut import survey_of_files
 from localhyde.indexing.text import update_text
 from localhyde.inference.installed import Model
 from localhyde.paths import indexes_home
@@ -24,18 +26,28 @@ class Update:
 
 
 def update(
-    store: Store, folder: Path, encoder: Model | None, report: Reporter, seconds: float | None
+    store: Store,
+    folder: Path,
+    encoder: Model | None,
+    report: Reporter,
+    seconds: float | None,
+    changed: Collection[Path] = (),
 ) -> Update:
-    """Text and terms always run to the end; `seconds` limits the embedding."""
+    """Text and terms always run to the end; `seconds` limits the embedding.
+
+    `changed` says that nothing else has, which can spare a walk of the folder.
+    """
     with store.sole_updater():
         still_there = volumes.tripwire(folder)
         _check_folder(store, folder)
         report(Progress("Looking for changes"))
-        changes = update_text(store, folder, fences.survey(folder), encoder, report, still_there)
+        survey = (changed and survey_of_files(store, folder, changed)) or fences.survey(folder)
+        changes = update_text(store, folder, survey, encoder, report, still_there)
         erased = erasing.finish(store)
         embedded = embed(store, encoder, report, seconds) if encoder else 0
         if not erased:
             finish_erasing(store)
+        erasing.prepare(store)
     return Update(*changes, embedded)
 
 

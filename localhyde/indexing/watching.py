@@ -14,8 +14,11 @@ _POLL_SECONDS = 3
 _TICKS_A_SECOND = 5
 
 
-def changes(folder: Path, stop: threading.Event) -> Iterator[None]:
-    """Yield once the watch is set, after each burst of changes, and now and then: shares send no events."""
+def changes(folder: Path, stop: threading.Event) -> Iterator[set[Path]]:
+    """Yield the paths in each burst of changes.
+
+    An empty set means "anything". It comes once the watch is set, and now and then: shares send no events.
+    """
     while not stop.is_set():
         # A watch does not follow a drive that is unplugged or plugged in, so it is then set again.
         watched = identity_of(folder)
@@ -23,15 +26,15 @@ def changes(folder: Path, stop: threading.Event) -> Iterator[None]:
             for changed in _ticks(folder, stop):
                 if identity_of(folder) != watched:
                     break
-                if changed:
-                    yield
+                if changed is not None:
+                    yield changed
         except (OSError, RuntimeError):  # There is no folder, or it has more than the kernel will watch.
-            yield
+            yield set()
             while not stop.wait(_POLL_SECONDS) and identity_of(folder) == watched:
-                yield
+                yield set()
 
 
-def _ticks(folder: Path, stop: threading.Event) -> Iterator[bool]:
+def _ticks(folder: Path, stop: threading.Event) -> Iterator[set[Path] | None]:
     home = indexes_home()  # It may lie inside the folder, where every update would set off the next.
     events = watchfiles.watch(
         folder,
@@ -43,4 +46,5 @@ def _ticks(folder: Path, stop: threading.Event) -> Iterator[bool]:
     )
     for tick, burst in enumerate(events):
         due = tick % (_RESCAN_SECONDS * _TICKS_A_SECOND) == 0
-        yield due or any(not Path(path).is_relative_to(home) for _, path in burst)
+        paths = {Path(path) for _, path in burst}
+        yield set() if due else {path for path in paths if not path.is_relative_to(home)} or None

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from localhyde.errors import ModelError, ModelMissingError
@@ -96,8 +97,13 @@ def installed(name: str) -> Model:
     folder = models_home() / name
     if not is_installed(name):
         raise ModelMissingError(f"The model {name} is not installed. Run {how_to_get(name)}.")
+    return _described(folder, name, (folder / MANIFEST).read_bytes())
+
+
+@lru_cache(maxsize=16)  # Every keystroke asks.
+def _described(folder: Path, name: str, text: bytes) -> Model:
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest = json.loads(text)
         # A shipped card wins over its stored copy, so that new ranking weights need no new download.
         card = shipped_cards().get(name) or Card.of(manifest["card"])
         return Model(**{**manifest, "card": card, "folder": folder})

@@ -45,6 +45,6 @@ def with_closest_sentence(encoder: Model, vector: Floats, hit: Hit) -> Hit:
 
 def similar(scopes: Sequence[Scope], encoder: Model, hit: Hit, count: int) -> list[Hit]:
     vector = load_encoder(encoder).passages([hit.passage.block.titled])[0]
-    with opened(scopes, Restriction()) as corpus:
+    with opened(scopes, Restriction(), graphs=True) as corpus:
         ranking = rank(corpus, Arms(vector=vector), count + 1)
     return [entry.hit(Marker()) for entry in ranking if entry.best.identity != hit.passage.identity][:count]

@@ -16,15 +16,16 @@ from localhyde.search.results import Passage
 from localhyde.search.scope import Scope
 from localhyde.search.words import Word
 from localhyde.store import vectors
+from localhyde.store.catalog import Catalog, Ids, Mask
 from localhyde.store.database import Sql, id_list
-from localhyde.store.keywords import Ids
+from localhyde.store.postings import Postings
 from localhyde.store.vectors import Floats
 
 Numbers = NDArray[np.float64]
 _SHIFT = 40
 """Ids here are those of a store, with the number of its scope above this bit."""
-_EXACT_BELOW = 4000
-_MOST_FROM_GRAPH = 20_000
+_OWN = (1 << _SHIFT) - 1
+_MOST_NEIGHBOURS = 60_000
 _PER_DOCUMENT = 12
 _LONGEST_ENDING = 5
 
@@ -41,32 +42,48 @@ class Scores(NamedTuple):
         return np.where(self.ids[rows] == ids, self.values[rows], missing)
 
 
-def _merged(parts: Sequence[tuple[Ids, NDArray[np.floating]]], how: np.ufunc = np.add) -> Scores:
-    ids = np.concatenate([np.zeros(0, np.int64), *(part[0] for part in parts)])
-    values = np.concatenate([np.zeros(0), *(part[1] for part in parts)])
-    order = np.argsort(ids, kind="stable")
-    starts = np.flatnonzero(np.diff(ids[order], prepend=-1))
-    return Scores(ids[order][starts], how.reduceat(values[order], starts))
+def _joined(parts: Sequence[tuple[Ids, NDArray[np.floating]]]) -> Scores:
+    return Scores(
+        np.concatenate([np.zeros(0, np.int64), *(part[0] for part in parts)]),
+        np.concatenate([np.zeros(0), *(part[1] for part in parts)]),
+    )
+
+
+def _highest(values: Numbers, count: int) -> Ids:
+    """The rows of at least that many of the highest values, best first, and equals in their own order."""
+    least = np.partition(values, -count)[-count] if 0 < count < len(values) else -np.inf
+    rows = np.flatnonzero(values >= least)
+    return rows[np.argsort(-values[rows], kind="stable")]
 
 
 class _Part(NamedTuple):
     scope: Scope
     sql: Sql
     base: int
-    allowed: Ids | None
+    allowed: Mask | None
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.scope.store.catalog
 
     def own(self, ids: Sequence[int]) -> list[int]:
         return [key - self.base for key in ids if key >> _SHIFT == self.base >> _SHIFT]
 
+    def narrowed(self, ids: NDArray[np.integer]) -> Ids:
+        return (ids if self.allowed is None else ids[self.allowed[ids]]).astype(np.int64) + self.base
+
 
 @contextmanager
-def opened(scopes: Sequence[Scope], restriction: Restriction) -> Iterator["Corpus"]:
+def opened(scopes: Sequence[Scope], restriction: Restriction, *, graphs: bool = False) -> Iterator["Corpus"]:
+    """`graphs` loads them first, while other threads can still search by keyword."""
+    for scope in scopes if graphs else ():
+        scope.store.neighbours.load(scope.store)
     with ExitStack() as stack:
         parts = []
         # One order for all threads, since each store has a lock.
         for number, scope in enumerate(sorted(scopes, key=lambda scope: (scope.root, scope.within))):
             sql = stack.enter_context(scope.store.reading())
-            scope.store.keywords.refresh(sql)
+            scope.store.catalog.refresh(sql)
             parts.append(_Part(scope, sql, number << _SHIFT, scope.allowed(sql, restriction)))
         yield Corpus(parts)
 
@@ -74,86 +91,77 @@ def opened(scopes: Sequence[Scope], restriction: Restriction) -> Iterator["Corpu
 class Corpus:
     def __init__(self, parts: list[_Part]) -> None:
         self._parts = parts
-        self.size = sum(part.scope.store.keywords.size for part in parts)
-        self._words: dict[Word, tuple[Scores, float]] = {}
-        counted = sum((Counter(part.scope.store.keywords.languages) for part in parts), Counter())
+        self.size = sum(part.catalog.size for part in parts)
+        self._words: dict[Word, list[Postings]] = {}
+        counted = sum((Counter(part.catalog.languages) for part in parts), Counter())
         self.languages = [language for language, _ in counted.most_common()] or [""]
 
     def everything(self) -> Scores:
         """All that is allowed, scored by date, for a query that has only filters."""
         found = []
         for part in self._parts:
-            rows = part.sql.execute(
-                "SELECT passages.id, date FROM passages JOIN documents ON documents.id = document"
-            )
-            table = np.array(rows.fetchall()).reshape(-1, 2)
-            found.append(self._narrowed(part, table[:, 0].astype(np.int64), table[:, 1]))
-        return _merged(found)
+            ids = part.narrowed(np.flatnonzero(part.catalog.alive))
+            found.append((ids, part.scope.dates(part.sql, part.catalog.documents[ids - part.base])))
+        return _joined(found)
 
     def keyword(self, weights: Mapping[Word, float]) -> Scores:
         """BM25, with a weight on each word."""
-        scored = ((self.word(word), weight) for word, weight in weights.items())
-        return _merged([(found.ids, found.values * rarity * weight) for (found, rarity), weight in scored])
+        found = []
+        for number, part in enumerate(self._parts):
+            totals = np.zeros(len(part.catalog.alive))
+            for word, weight in weights.items():
+                passages, values = self._postings(word)[number]
+                np.add.at(totals, passages, values * np.float64(self.rarity(word) * weight))
+            ids = np.flatnonzero(totals > 0 if part.allowed is None else (totals > 0) & part.allowed)
+            found.append((ids + part.base, totals[ids]))
+        return _joined(found)
 
-    def word(self, word: Word) -> tuple[Scores, float]:
-        """Where a word occurs and how much, and its rarity in all the indexes."""
+    def rarity(self, word: Word) -> float:
+        """In all the indexes, whatever the filters."""
+        count = sum(len(found.passages) for found in self._postings(word))
+        return math.log(1 + (self.size - count + 0.5) / (count + 0.5))
+
+    def holders(self, word: Word) -> Ids:
+        pairs = zip(self._parts, self._postings(word), strict=True)
+        return np.concatenate([part.narrowed(found.passages) for part, found in pairs])
+
+    def holds(self, word: Word, key: int) -> bool:
+        passages, own = self._postings(word)[key >> _SHIFT].passages, np.int32(key & _OWN)
+        return bool((row := passages.searchsorted(own)) < len(passages) and passages[row] == own)
+
+    def _postings(self, word: Word) -> list[Postings]:
         if word not in self._words:
-            found, count = [], 0
-            for part in self._parts:
-                everywhere = self._postings(part, word)
-                count += len(everywhere.ids)
-                found.append(self._narrowed(part, *everywhere))
-            self._words[word] = _merged(found), math.log(1 + (self.size - count + 0.5) / (count + 0.5))
+            self._words[word] = [_postings_in(part, word) for part in self._parts]
         return self._words[word]
 
-    def _postings(self, part: _Part, word: Word) -> Scores:
-        postings = part.scope.store.keywords.postings
-        found = [postings(part.sql, form) for form in sorted(word.forms)]
-        if word.prefix:
-            found.append(postings(part.sql, word.prefix, prefix=True))
-            # Terms are stems, so half an ending, as in "terminati", starts none of them.
-            for length in range(len(word.prefix) - 1, max(len(word.prefix) - _LONGEST_ENDING, 2), -1):
-                if any(len(each.passages) for each in found):
-                    break
-                found.append(postings(part.sql, word.prefix[:length]))
-        return _merged(found, np.maximum)
-
-    def _narrowed(self, part: _Part, ids: Ids, values: Numbers) -> tuple[Ids, Numbers]:
-        keep = slice(None) if part.allowed is None else np.isin(ids, part.allowed)
-        return ids[keep] + part.base, values[keep]
-
     def phrase(self, text: str) -> Ids:
-        found = [
-            (part, np.fromiter(part.scope.store.keywords.phrase(part.sql, text, exact=False), np.int64))
-            for part in self._parts
-        ]
-        return _merged([self._narrowed(part, ids, np.ones(len(ids))) for part, ids in found]).ids
+        return np.concatenate(
+            [p.narrowed(p.scope.store.keywords.phrase(p.sql, text, exact=False)) for p in self._parts]
+        )
 
     def nearest(self, vector: Floats, documents: int) -> Scores:
         """Enough of the nearest passages to hold that many documents."""
-        return _merged([self._nearest(part, vector, documents) for part in self._parts])
+        return _joined([self._nearest(part, vector, documents) for part in self._parts])
 
     def _nearest(self, part: _Part, vector: Floats, documents: int) -> Scores:
-        store = part.scope.store
-        size = store.keywords.size if part.allowed is None else len(part.allowed)
-        count = max(1, 2 * documents * store.keywords.size // max(size, 1))
-        while (part.allowed is None or size > _EXACT_BELOW) and count < _MOST_FROM_GRAPH:
-            near, products = store.vectors.nearest(part.sql, vector, count)
-            rows = part.sql.execute(
-                "SELECT passages.id, document, key FROM json_each(?) JOIN passages ON vector = value",
-                (id_list(near.tolist()),),
-            )
-            table = np.array(rows.fetchall(), np.int64).reshape(-1, 3)
-            table = table if part.allowed is None else table[np.isin(table[:, 0], part.allowed)]
-            if len(near) < count or len(np.unique(table[:, 1])) >= documents:
-                return _merged([(table[:, 0] + part.base, products[table[:, 2]])])
+        neighbours, count, among = part.scope.store.neighbours, 2 * documents, None
+        if part.allowed is not None:
+            wanted = part.catalog.vectors(part.sql)[part.allowed]
+            among = np.zeros(wanted.max(initial=0) + 2, bool)
+            among[wanted], among[0] = True, False
+        while count < _MOST_NEIGHBOURS:
+            if among is None:
+                near, products = neighbours.nearest(part.sql, vector, count)
+            else:
+                near, products = neighbours.nearest_among(part.sql, vector, count, among)
+            ids, rows = vectors.users(part.sql, near.tolist())
+            if part.allowed is not None:
+                ids, rows = ids[part.allowed[ids]], rows[part.allowed[ids]]
+            if len(near) < count or len(np.unique(part.catalog.documents[ids])) >= documents:
+                order = np.argsort(ids)
+                return Scores(ids[order] + part.base, products[rows[order]].astype(np.float64))
             count *= 4
-        every = (
-            part.allowed.tolist()
-            if part.allowed is not None
-            else [k for (k,) in part.sql.execute("SELECT id FROM passages")]
-        )
-        return self.dense([key + part.base for key in every], vector)
+        return self.dense(part.narrowed(np.flatnonzero(part.catalog.alive)).tolist(), vector)
 
     def vectors(self, ids: Sequence[int]) -> Iterator[tuple[Ids, Floats]]:
         for part in self._parts:
@@ -161,36 +169,32 @@ class Corpus:
                 yield found + part.base, matrix
 
     def dense(self, ids: Sequence[int], vector: Floats) -> Scores:
-        """Exact inner products, for those of the passages that have vectors."""
-        return _merged(
-            [(found, vectors.inner_products(matrix, vector)) for found, matrix in self.vectors(ids)]
-        )
+        """Exact inner products, for those of these ascending passages that have vectors."""
+        return _joined([(found, vectors.inner_products(rows, vector)) for found, rows in self.vectors(ids)])
 
     def leading(self, scores: Scores, documents: int | None) -> dict[int, int]:
         """The best passages of the best documents, each with its document, best first."""
-        order = scores.ids[np.argsort(-scores.values, kind="stable")]
-        leaders: dict[int, int] = {}
-        taken: Counter[int] = Counter()
-        for start in range(0, len(order), 256):
-            batch = order[start : start + 256].tolist()
-            owners = self._documents(batch)
-            for key in batch:
-                if len(taken) == documents and owners[key] not in taken:
+        count = 2 * documents if documents else len(scores.ids)
+        while True:
+            order = scores.ids[_highest(scores.values, count)]
+            leaders: dict[int, int] = {}
+            taken: dict[int, int] = {}
+            for key, owner in zip(order.tolist(), self._documents(order).tolist(), strict=True):
+                if len(taken) == documents and owner not in taken:
                     return leaders
-                taken[owners[key]] += 1
-                if taken[owners[key]] <= _PER_DOCUMENT:
-                    leaders[key] = owners[key]
-        return leaders
+                taken[owner] = taken.get(owner, 0) + 1
+                if taken[owner] <= _PER_DOCUMENT:
+                    leaders[key] = owner
+            if len(order) == len(scores.ids):
+                return leaders
+            count *= 8
 
-    def _documents(self, ids: Sequence[int]) -> dict[int, int]:
-        statement = (
-            "SELECT passages.id + ?1, document + ?1 FROM json_each(?2) JOIN passages ON passages.id = value"
-        )
-        return {
-            key: document
-            for part in self._parts
-            for key, document in part.sql.execute(statement, (part.base, id_list(part.own(ids))))
-        }
+    def _documents(self, ids: Ids) -> Ids:
+        owners = ids & ~_OWN
+        for number, part in enumerate(self._parts):
+            own = ids >> _SHIFT == number
+            owners[own] += part.catalog.documents[ids[own] & _OWN]
+        return owners
 
     def passages(self, ids: Sequence[int]) -> dict[int, Passage]:
         found = {}
@@ -218,3 +222,22 @@ class Corpus:
                 rows = part.sql.execute(statement, (os.fsencode(passage.relative), passage.member))
                 return [key + part.base for (key,) in rows]
         return []
+
+
+def _postings_in(part: _Part, word: Word) -> Postings:
+    postings = part.scope.store.keywords.postings
+    found = [postings(part.sql, form) for form in sorted(word.forms)]
+    if word.prefix:
+        found.append(postings(part.sql, word.prefix, prefix=True))
+        # Terms are stems, so half an ending, as in "terminati", starts none of them.
+        for length in range(len(word.prefix) - 1, max(len(word.prefix) - _LONGEST_ENDING, 2), -1):
+            if any(len(each.passages) for each in found):
+                break
+            found.append(postings(part.sql, word.prefix[:length]))
+    if len(found := [each for each in found if len(each.passages)]) == 1:
+        return found[0]
+    best = np.zeros(len(part.catalog.alive) if found else 0, np.float32)
+    for passages, weights in found:
+        np.maximum.at(best, passages, weights)
+    passages = np.flatnonzero(best > 0).astype(np.int32)
+    return Postings(passages, best[passages])

@@ -52,7 +52,7 @@ class Inquiry:
         if encoder and question:
             vector = load_encoder(encoder).questions([question])[0]
             self.geometry = Geometry(vector, [], vector)
-        with opened(self._scopes, self._query.restriction) as corpus:
+        with opened(self._scopes, self._query.restriction, graphs=self.geometry is not None) as corpus:
             self._folder_languages = corpus.languages
             self.words = words_of(
                 question, corpus.languages, typing=self._options.prefix, open_ended=self._query.open_ended

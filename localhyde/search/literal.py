@@ -6,7 +6,7 @@ import numpy as np
 
 from localhyde.search.corpus import Corpus, Scores
 from localhyde.search.words import content_tokens, is_code, whole
-from localhyde.store.keywords import Ids
+from localhyde.store.catalog import Ids
 from localhyde.store.terms import fold, tokens
 
 _ABOVE_ALL = 4.0
@@ -41,7 +41,7 @@ def literal_in(question: str, corpus: Corpus) -> Literal | None:
 
 
 def _holders(token: str, corpus: Corpus) -> Ids:
-    return corpus.word(whole(token, corpus.languages))[0].ids
+    return corpus.holders(whole(token, corpus.languages))
 
 
 def _written_as_a_name(words: list[str], holders: Ids, corpus: Corpus) -> bool:

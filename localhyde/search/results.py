@@ -156,6 +156,15 @@ class Coverage:
     def embedded(self) -> float:
         return 1 - self.waiting / self.passages if self.passages else 1.0
 
+    def joined(self, other: "Coverage") -> "Coverage":
+        return Coverage(
+            self.unsearched + other.unsearched,
+            self.ignored + other.ignored,
+            self.passages + other.passages,
+            self.waiting + other.waiting,
+            self.complete and other.complete,
+        )
+
 
 @dataclass(frozen=True)
 class Results:

@@ -3,18 +3,22 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
+from localhyde.documents.model import Unsearched
+from localhyde.search.listing import Listing
 from localhyde.search.query import Restriction
-from localhyde.store.database import Sql, id_list, meta
-from localhyde.store.keywords import Ids
+from localhyde.search.results import Coverage
+from localhyde.store import contents, vectors
+from localhyde.store.catalog import Mask
+from localhyde.store.database import Sql, meta
 from localhyde.store.store import Store
-from localhyde.store.terms import fold
 
-_SAME_TYPE = {"markdown": "md", "htm": "html", "text": "txt", "jpeg": "jpg", "tif": "tiff"}
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -24,70 +28,54 @@ class Scope:
     """The folder that the index describes."""
     within: str = ""
     """A subfolder to keep to, as a relative path that ends with a slash."""
-    _last: dict[object, Ids] = field(default_factory=dict, init=False, compare=False, repr=False)
+    _kept: dict[str, tuple[object, Any]] = field(default_factory=dict, init=False, compare=False, repr=False)
 
-    def allowed(self, sql: Sql, restriction: Restriction) -> Ids | None:
-        """Ascending passage ids, or None for all of them."""
+    def kept(self, name: str, version: object, make: Callable[[], T]) -> T:
+        """Every keystroke and every stage of a search asks the same again. Call it inside `reading`."""
+        if name not in self._kept or self._kept[name][0] != version:
+            self._kept[name] = version, make()
+        value: T = self._kept[name][1]
+        return value
+
+    def coverage(self) -> Coverage:
+        with self.store.reading() as sql:
+            return self.kept("coverage", sql.pragma("data_version"), lambda: self._coverage(sql))
+
+    def _coverage(self, sql: Sql) -> Coverage:
+        unsearched = [
+            Unsearched(os.path.join(self.root, entry.path), entry.reason)  # noqa: PTH118  Ten times Path's speed.
+            for entry in contents.unsearched(sql)
+            if entry.path.startswith(self.within) or self.within.startswith(f"{entry.path}/")
+        ]
+        counts = contents.count_passages(sql), vectors.count_waiting(sql)
+        return Coverage(unsearched, meta(sql, "ignored", 0), *counts, bool(meta(sql, "text complete")))
+
+    def allowed(self, sql: Sql, restriction: Restriction) -> Mask | None:
+        """By passage id, or None for all of them. The catalog must be fresh."""
         if not self.within and restriction == Restriction():
             return None
-        # Every keystroke and every stage of a search asks the same again.
-        key = restriction, meta(sql, "text version")
-        if key not in self._last:
-            self._last.clear()
-            self._last[key] = self._select(sql, restriction)
-        return self._last[key]
+        version = restriction, self.store.catalog.version
+        return self.kept("allowed", version, lambda: self._select(sql, restriction))
 
-    def _select(self, sql: Sql, restriction: Restriction) -> Ids:
-        phrase = self.store.keywords.phrase
-        holders = [phrase(sql, text, exact=True) for text in restriction.phrases]
-        banned = {
-            document
-            for text in restriction.excluded
-            for document in phrase(sql, text, exact=" " in text).values()
-        }
-        passes = self._filter(restriction)
-        rows = sql.execute(
-            "SELECT documents.id, path, member, type FROM documents JOIN files ON files.id = file "
-            "WHERE date >= ? AND date < ?",
-            (restriction.start, restriction.end),
-        )
-        documents = {
-            key for key, path, member, kind in rows if passes(os.fsdecode(path), member, kind)
-        } - banned
-        if holders:
-            documents.intersection_update(*(holder.values() for holder in holders))
-            ids = {key for holder in holders for key, document in holder.items() if document in documents}
-        else:
-            statement = "SELECT id FROM passages WHERE document IN (SELECT value FROM json_each(?))"
-            ids = {key for (key,) in sql.execute(statement, (id_list(documents),))}
-        return np.sort(np.fromiter(ids, np.int64))
+    def dates(self, sql: Sql, documents: NDArray[np.int32]) -> NDArray[np.float64]:
+        listing = self._listing(sql)
+        return listing.dates[listing.ids.searchsorted(documents)]
 
-    def _filter(self, restriction: Restriction) -> Callable[[str, str, str], bool]:
-        def at(patterns: tuple[str, ...], path: str, member: str) -> bool:
-            inside = f"{path}/{member.replace(' > ', '/')}"
-            return any(
-                _matches(pattern, path, self.root) or _matches(pattern, inside, self.root)
-                for pattern in patterns
-            )
+    def _listing(self, sql: Sql) -> Listing:
+        return self.kept("listing", self.store.catalog.version, lambda: Listing(sql, self.root, self.within))
 
-        def of(types: tuple[str, ...], path: str, kind: str) -> bool:
-            own = kind, path.rpartition(".")[2].lower()
-            return any(wanted in own or _SAME_TYPE.get(wanted) == kind for wanted in types)
-
-        def passes(path: str, member: str, kind: str) -> bool:
-            return (
-                path.startswith(self.within)
-                and (not restriction.paths or at(restriction.paths, path, member))
-                and (not restriction.types or of(restriction.types, path, kind))
-                and not (restriction.excluded_paths and at(restriction.excluded_paths, path, member))
-                and not (restriction.excluded_types and of(restriction.excluded_types, path, kind))
-            )
-
-        return passes
-
-
-def _matches(pattern: str, path: str, root: Path) -> bool:
-    """A pattern is any part of the path, or a glob over whole names."""
-    pattern = fold(pattern.removeprefix(root.as_posix()).removeprefix("./")).rstrip()
-    path = f"/{fold(path)}/"
-    return pattern in path or fnmatchcase(path, f"*/{pattern.strip('/')}/*")
+    def _select(self, sql: Sql, restriction: Restriction) -> Mask:
+        catalog, phrase = self.store.catalog, self.store.keywords.phrase
+        passing = self._listing(sql).passing(restriction)
+        documents = np.zeros(max(catalog.documents.max(), passing.max(initial=0)) + 1, bool)
+        documents[passing] = True
+        for text in restriction.excluded:
+            documents[catalog.documents[phrase(sql, text, exact=" " in text)]] = False
+        # A document must hold every phrase, and then its passages that hold any are allowed.
+        passages = np.zeros_like(catalog.alive) if restriction.phrases else catalog.alive
+        for text in restriction.phrases:
+            holders, holding = phrase(sql, text, exact=True), np.zeros_like(documents)
+            passages[holders] = holding[catalog.documents[holders]] = True
+            documents &= holding
+        allowed: Mask = passages & documents.take(catalog.documents)
+        return allowed

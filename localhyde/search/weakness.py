@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from localhyde.inference.installed import Model
 from localhyde.search.corpus import Corpus
 from localhyde.search.fusion import Ranked
@@ -17,11 +15,11 @@ _SMALL, _MEASURED = 20, 650
 
 def looks_weak(ranking: list[Ranked], words: list[Word], corpus: Corpus, encoder: Model | None) -> bool:
     """No leading passage has most of the question's words, by rarity, and none is close in meaning."""
-    keys = np.array([entry.key for entry in ranking[:_LEADING]])
-    found = [corpus.word(word) for word in set(words)]
-    held = sum(rarity * (scores.at(keys, 0) > 0) for scores, rarity in found)
-    if found and np.max(held) >= _ENOUGH_OF_THE_WORDS * sum(rarity for _, rarity in found):
-        return False
+    rarities = {word: corpus.rarity(word) for word in words}
+    for entry in ranking[:_LEADING] if words else []:
+        held = sum(rarity for word, rarity in rarities.items() if corpus.holds(word, entry.key))
+        if held >= _ENOUGH_OF_THE_WORDS * sum(rarities.values()):
+            return False
     if not encoder or encoder.card.relevant is None or encoder.card.unrelated is None:
         return True
     # The fewer the passages, the less close the nearest one comes by chance.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from localhyde.documents.model import Block, Unsearched
-from localhyde.store import keywords, notes, term_keys, vectors
+from localhyde.store import judgements, keywords, notes, term_keys, vectors
 from localhyde.store.database import Sql, bump, id_list, set_meta
 
 _ERASING_COST = 20
@@ -30,9 +30,25 @@ class StoredDocument:
     passages: Sequence[Block]
 
 
-def file_states(sql: Sql) -> dict[str, FileState]:
-    rows = sql.execute("SELECT path, signature, fitted, abilities FROM files")
+def file_states(sql: Sql, only: Iterable[str] | None = None) -> dict[str, FileState]:
+    statement = "SELECT path, signature, fitted, abilities FROM files"
+    if only is None:
+        rows = sql.execute(statement)
+    else:
+        rows = sql.executemany(f"{statement} WHERE path = ?", [(os.fsencode(path),) for path in only])
     return {os.fsdecode(row[0]): FileState._make(row[1:]) for row in rows}
+
+
+def count_passages(sql: Sql) -> int:
+    return int(sql.execute("SELECT count(*) FROM passages").get)
+
+
+def mentions(sql: Sql, path: str) -> bool:
+    """Whether a file inside this path is indexed, or the walk has reported it or anything inside it."""
+    bounds = [os.fsencode(path + ending) for ending in ("", "/", "0")]  # "0" comes next after the slash.
+    statement = """SELECT 1 FROM files WHERE path >= ?2 AND path < ?3 UNION ALL SELECT 1 FROM unsearched
+                   WHERE file IS NULL AND (path = ?1 OR path >= ?2 AND path < ?3) LIMIT 1"""
+    return bool(sql.execute(statement, bounds).get)
 
 
 def paths(sql: Sql) -> Iterator[str]:
@@ -129,7 +145,10 @@ class Edit:
         self._passages += [key for keys in old.values() for key in keys]
 
     def remove_file(self, path: str) -> None:
-        if file := self._sql.execute("SELECT id FROM files WHERE path = ?", (os.fsencode(path),)).get:
+        row = self._sql.execute("SELECT id, signature FROM files WHERE path = ?", (os.fsencode(path),)).get
+        file, signature = row or (None, "")
+        judgements.detach(self._sql, path, signature)
+        if file:
             self._files.append(file)
             self._names.append(os.fsencode(path).decode(errors="replace"))
             self._put_unsearched(file, [])
@@ -152,9 +171,7 @@ class Edit:
         among = "IN (SELECT value FROM json_each(?))"
         rows = sql.execute(f"SELECT id FROM passages WHERE document {among}", (id_list(self._documents),))
         gone = self._passages + [key for (key,) in rows]
-        afresh = (
-            len(gone) > 100 and len(gone) * _ERASING_COST > sql.execute("SELECT count(*) FROM passages").get
-        )
+        afresh = len(gone) > 100 and len(gone) * _ERASING_COST > count_passages(sql)
         noted = bool(gone or self._names) and notes.exist(sql)
         deleted = keywords.terms_of(sql, gone) if noted or not afresh else set()
         if noted:
@@ -162,6 +179,9 @@ class Edit:
         if gone and not afresh:
             keywords.remove(sql, gone)
             term_keys.replace_stale(sql, deleted)
+        if self._documents:
+            judgements.detach_members(sql, id_list(self._documents))
+        vectors.loosen(sql, gone)
         for table, keys in (("passages", gone), ("documents", self._documents), ("files", self._files)):
             if keys:
                 sql.execute(f"DELETE FROM {table} WHERE id {among}", (id_list(keys),))

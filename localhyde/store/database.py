@@ -9,10 +9,10 @@ from typing import Any
 import apsw
 
 from localhyde.errors import IndexDamagedError, IndexUnwritableError, StoreError
-from localhyde.store import ciphers, locks
+from localhyde.store import ciphers, locks, pages
 from localhyde.store.locating import create_private
 
-FORMAT = 1
+FORMAT = 2
 Sql = apsw.Connection
 
 
@@ -96,11 +96,12 @@ class Database:
             self._writer.pragma("page_size", 8192)
         if self._writer.pragma("journal_mode") != "wal":
             self._writer.pragma("journal_mode", "wal")
-        if self._writer.pragma("user_version") == 0:
+        if self._writer.pragma("user_version") < FORMAT:
             with self.writing() as sql:
-                if sql.pragma("user_version") == 0:  # Another process may have been quicker.
-                    sql.execute(Path(__file__).with_name("schema.sql").read_text("utf-8"))
-                    sql.execute(f"PRAGMA user_version = {FORMAT}")
+                # Asked again, since another process may have been quicker.
+                for version in range(sql.pragma("user_version") + 1, FORMAT + 1):
+                    sql.execute((Path(__file__).with_name("schema") / f"{version}.sql").read_text("utf-8"))
+                    sql.execute(f"PRAGMA user_version = {version}")
 
     @contextmanager
     def reading(self) -> Iterator[Sql]:
@@ -124,6 +125,8 @@ class Database:
                 self._writer.execute("BEGIN IMMEDIATE")
                 try:
                     yield self._writer
+                    if not self.encrypted:
+                        pages.note_touched(self._writer, self.path)
                     self._writer.execute("COMMIT")
                 finally:
                     if self._writer.in_transaction:

@@ -2,20 +2,23 @@
 
 import io
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import hnswlib
 import numpy as np
-from numpy.typing import NDArray
 
 from localhyde.cores import usable_cores
+from localhyde.store.catalog import Ids, Mask
+from localhyde.store.sketch import Floats, Sketches
 
+Found = tuple[Ids, Floats]
 _LINKS = 24
 _BUILD_BREADTH = 160
 _SEARCH_BREADTH = 200
 
 
-def build(ids: NDArray[np.int64], vectors: NDArray[np.float32]) -> bytes:
+def build(ids: Ids, vectors: Floats) -> bytes:
     graph = hnswlib.Index("ip", vectors.shape[1])
     graph.init_index(len(ids), M=_LINKS, ef_construction=_BUILD_BREADTH)
     graph.add_items(vectors, ids, num_threads=usable_cores())
@@ -34,29 +37,36 @@ def build(ids: NDArray[np.int64], vectors: NDArray[np.float32]) -> bytes:
 
 
 class Graph:
-    def __init__(self, links: bytes, ids: NDArray[np.int64], vectors: NDArray[np.float32]) -> None:
-        """`ids` ascend, and lack those that were deleted since the graph was built."""
+    def __init__(self, links: bytes, batches: Iterable[Found]) -> None:
+        """`batches` hold its vectors by id, less those that were deleted since it was built."""
         state: dict[str, Any] = dict(np.load(io.BytesIO(links), allow_pickle=False))
         state.update(json.loads(str(state.pop("settings"))))
-        neighbours, labels = state.pop("neighbours"), state.pop("labels")
-        wanted = labels.view(np.int64).ravel()
-        rows = np.searchsorted(ids, wanted).clip(max=len(ids) - 1)
-        placed, alive = vectors[rows], ids[rows] == wanted
+        start, end, labels = state["offset_data"], state["label_offset"], state.pop("labels")
+        nodes = np.zeros((len(labels), end + labels.shape[1]), np.int8)
+        nodes[:, :start], nodes[:, end:] = state.pop("neighbours"), labels
+        self._ids, vectors = labels.view(np.int64).ravel(), nodes[:, start:end].view(np.float32)
+        order, alive = np.argsort(self._ids), np.zeros(len(nodes), bool)
+        ascending = self._ids[order]
+        for ids, matrix in batches:
+            rows = order[np.searchsorted(ascending, ids)]
+            vectors[rows], alive[rows] = matrix, True
         # A deleted vector's node still carries traffic, so it stands amid its living neighbours.
         for node in np.flatnonzero(~alive):
-            count, *around = neighbours[node].view(np.uint32).tolist()
-            living = [other for other in around[:count] if alive[other]]
-            placed[node] = placed[living].mean(axis=0) if living else 0
-        state["data_level0"] = np.hstack([neighbours, placed.view(np.int8), labels]).ravel()
-        self._graph = hnswlib.Index({**state, "ef": _SEARCH_BREADTH})
-        self._size = len(wanted)
+            count, *around = nodes[node, :start].view(np.uint32).tolist()
+            if living := [other for other in around[:count] if alive[other]]:
+                vectors[node] = vectors[living].mean(axis=0)
+        self._sketches = Sketches(vectors)
+        self._graph = hnswlib.Index({**state, "data_level0": nodes.ravel(), "ef": _SEARCH_BREADTH})
 
-    def nearest(
-        self, vector: NDArray[np.float32], count: int
-    ) -> tuple[NDArray[np.int64], NDArray[np.float32]] | None:
+    def nearest(self, vector: Floats, count: int) -> Found | None:
         """Ids and inner products, or None if that many nodes cannot be reached."""
         try:
-            ids, distances = self._graph.knn_query(vector, min(count, self._size), num_threads=1)
+            ids, distances = self._graph.knn_query(vector, min(count, len(self._ids)), num_threads=1)
         except RuntimeError:
             return None
         return ids[0].astype(np.int64), 1 - distances[0]
+
+    def estimates(self, vector: Floats, among: Mask) -> Found:
+        """Ids and rough inner products of all its vectors that a mask by id allows."""
+        rows = np.flatnonzero(among.take(self._ids, mode="clip"))
+        return self._ids.take(rows), self._sketches.estimates(vector, rows)

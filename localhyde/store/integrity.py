@@ -1,7 +1,7 @@
 """Reading all of an index to find damage that no search has met yet."""
 
 from localhyde.documents.model import Block
-from localhyde.store import vectors
+from localhyde.store import graphs, vectors
 from localhyde.store.database import is_sound
 from localhyde.store.store import Store
 
@@ -24,4 +24,4 @@ def check(store: Store) -> None:
 
 def has_damaged_graph(store: Store) -> bool:
     with store.reading() as sql:
-        return vectors.has_damaged_graph(sql)
+        return not all(graphs.links_of(sql, entry) for entry in graphs.layout(sql))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from localhyde.confinement.passphrase import or_environment
 from localhyde.errors import IndexDamagedError, PassphraseNeededError, WrongPassphraseError
@@ -22,10 +23,10 @@ _DERIVED = {
     "analysis",
     "doubted words",
     "encoder",
-    "graphs tended",
     "ignored",
     "text complete",
     "text version",
+    "thinned graphs",
 }
 """Keys of `meta` that describe the contents. The others are the user's settings."""
 
@@ -73,29 +74,38 @@ def encrypt(folder: Path, current: str | None, new: str) -> None:
 
 
 def renew(folder: Path, passphrase: str | None) -> None:
-    """Empty an index, however damaged. It keeps its protection, and the settings that can still be read."""
+    """Empty an index, however damaged. It keeps its protection, and readable settings and judgements."""
     with using(index_file(folder), alone=True):
         try:
             labels.label_of(folder)
         except IndexDamagedError:
             labels.label_file(folder).unlink()
         encrypted = is_encrypted(folder)
-        settings = {}
-        with (
-            suppress(IndexDamagedError),
-            closing(open_store(folder, passphrase, alone=True)) as old,
-            old.reading() as sql,
-        ):
-            settings = dict(sql.execute("SELECT key, value FROM meta"))
+        kept = _salvaged(folder, passphrase)
+        settings = dict(kept.pop("meta", []))
         if "encoder" in settings:
             settings["preferred encoder"] = settings["encoder"].rpartition("@")[0]
         with _drafting(folder) as draft:
             with closing(Store(draft, passphrase if encrypted else None, alone=True)) as new:
                 for key in settings.keys() - _DERIVED:
                     new.set(key, settings[key])
+                with new.writing() as sql:
+                    for table, rows in kept.items():
+                        for row in rows:
+                            sql.execute(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
             with labels.editing(folder) as label:
                 label.encrypted, label.volume = encrypted, ""
             shred(index_file(folder), draft)
+
+
+def _salvaged(folder: Path, passphrase: str | None) -> dict[str, list[Any]]:
+    """The rows that the user gave and no folder can give again, as far as each table can be read."""
+    kept: dict[str, list[Any]] = {}
+    with suppress(IndexDamagedError), closing(open_store(folder, passphrase, alone=True)) as old:
+        for table in ("meta", "judgements", "familiar"):
+            with suppress(IndexDamagedError), old.reading() as sql:
+                kept.setdefault(table, []).extend(sql.execute(f"SELECT * FROM {table}"))
+    return kept
 
 
 def move(old: Path, new: Path) -> None:

@@ -46,10 +46,14 @@ def _words(sql: Sql) -> Iterator[tuple[str, int, list[str]]]:
         yield "history", key, query.split()
     for key, question, texts in list(sql.execute("SELECT id, question, texts FROM hypotheses")):
         yield "hypotheses", key, " ".join([question, *json.loads(texts)]).split()
+    # A question with no relevant document teaches nothing, and is no more than a past query.
+    unanswered = "question NOT IN (SELECT question FROM judgements WHERE grade > 0)"
+    for key, question in list(sql.execute(f"SELECT id, question FROM judgements WHERE {unanswered}")):
+        yield "judgements", key, question.split()
 
 
 def exist(sql: Sql) -> bool:
-    return bool(sql.execute("SELECT EXISTS (SELECT 1 FROM history) OR EXISTS (SELECT 1 FROM hypotheses)").get)
+    return any(sql.execute(f"SELECT 1 FROM {table} LIMIT 1").get for table in (*_KEPT, "judgements"))
 
 
 def doubt(sql: Sql, deleted: set[str], languages: set[str]) -> None:

@@ -4,17 +4,20 @@ from pathlib import Path
 from typing import Any
 
 from localhyde.store import keywords
+from localhyde.store.catalog import Catalog
 from localhyde.store.database import Database, meta, set_meta
-from localhyde.store.vectors import Vectors
+from localhyde.store.neighbours import Neighbours
+from localhyde.store.postings import Keywords
 
 
 class Store(Database):
-    """`keywords` and `vectors` are used only inside `reading`, whose lock guards their caches."""
+    """`catalog`, `keywords` and `neighbours` are searched only inside `reading`, whose lock guards them."""
 
     def __init__(self, path: Path, passphrase: str | None = None, *, alone: bool = False) -> None:
         super().__init__(path, passphrase, alone=alone)
-        self.keywords = keywords.Keywords()
-        self.vectors = Vectors()
+        self.catalog = Catalog()
+        self.keywords = Keywords(self.catalog)
+        self.neighbours = Neighbours()
         try:
             with self.reading() as sql:
                 current = keywords.is_current(sql)

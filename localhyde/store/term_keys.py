@@ -13,10 +13,15 @@ from localhyde.store.database import Sql
 _MAIN_INDEX = b"0"
 
 
+def occurrences(sql: Sql) -> str:
+    """The name of a table with a row for each occurrence of each term."""
+    sql.execute("CREATE VIRTUAL TABLE IF NOT EXISTS temp.live USING fts5vocab (main, terms, instance)")
+    return "temp.live"
+
+
 def next_term(sql: Sql, start: bytes) -> bytes | None:
     """The first term of the index that does not sort before these bytes."""
-    sql.execute("CREATE VIRTUAL TABLE IF NOT EXISTS temp.live USING fts5vocab (main, terms, instance)")
-    statement = "SELECT CAST(term AS BLOB) FROM temp.live WHERE term >= CAST(? AS TEXT) LIMIT 1"
+    statement = f"SELECT CAST(term AS BLOB) FROM {occurrences(sql)} WHERE term >= CAST(? AS TEXT) LIMIT 1"
     term: bytes | None = sql.execute(statement, (start,)).get
     return term
 

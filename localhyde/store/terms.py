@@ -34,6 +34,8 @@ _THOUSANDS = regex.compile(r"(?<=\d),(?=\d{3})")
 _BETWEEN_DIGITS = regex.compile(r"(?<=\d)[.:](?=\d)")
 _JOINERS = regex.compile(r"[^\p{L}\p{M}\p{N}·+#]")
 _WRAPPED = regex.compile(rf"(?V1)(?<={_UNSPACED})\n(?={_UNSPACED})")
+_PLAIN = regex.compile(r'[("]?([A-Za-z][a-z]{0,40})[)",.;:?!]*')
+"""Most chunks are one ordinary word, for which all the rules come down to its stem."""
 _LONGEST = 128
 
 
@@ -113,9 +115,12 @@ class _Chunks(dict[str, tuple[str, str]]):
         self._language = language
 
     def __missing__(self, chunk: str) -> tuple[str, str]:
-        found = [token_terms(token, self._language) for token in tokens(chunk)]
-        joined = " ".join(w for t in found for w in t.words), " ".join(e for t in found for e in t.extras)
-        if len(self) > 60_000:
+        if word := _PLAIN.fullmatch(chunk):
+            joined = stem(word[1].lower(), self._language), ""
+        else:
+            found = [token_terms(token, self._language) for token in tokens(chunk)]
+            joined = " ".join(w for t in found for w in t.words), " ".join(e for t in found for e in t.extras)
+        if len(self) > 150_000:
             self.clear()
         if len(chunk) < 40:
             self[chunk] = joined

@@ -4,7 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.safety.support")
 
-from localhyde.store import vectors  # noqa: E402
+from localhyde.store import graphs  # noqa: E402
 from tests.safety.support import mount, unmount  # noqa: E402
 
 
@@ -17,7 +17,7 @@ def folder(tmp_path):
 @pytest.fixture
 def small_graphs(monkeypatch):
     """Graphs from a few vectors on, so that a tiny folder has some."""
-    monkeypatch.setattr(vectors, "SMALLEST_GRAPH", 3)
+    monkeypatch.setattr(graphs, "SMALLEST", 3)
 
 
 @pytest.fixture

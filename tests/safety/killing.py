@@ -10,7 +10,7 @@ from collections import Counter
 import localhyde
 from localhyde.cli import main
 from localhyde.indexing.fences import forgotten_part
-from localhyde.store import vectors
+from localhyde.store import graphs
 from localhyde.store.ciphers import is_encrypted
 from localhyde.store.locating import index_file
 from tests.conftest import write_files
@@ -27,14 +27,14 @@ _PROCESSES.set_forkserver_preload([__name__, "localhyde.api.opening", "localhyde
 def _command(arguments, environment, smallest_graph):
     os.environ.update(environment)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    sys.argv, vectors.SMALLEST_GRAPH = ["localhyde", *map(str, arguments)], smallest_graph
+    sys.argv, graphs.SMALLEST = ["localhyde", *map(str, arguments)], smallest_graph
     main()
 
 
 def run(arguments, seconds=None):
     """Return how long it ran, or None if it was killed."""
     environment = os.environ | {"LOCALHYDE_PASSPHRASE": PASSPHRASE}
-    process = _PROCESSES.Process(target=_command, args=(arguments, environment, vectors.SMALLEST_GRAPH))
+    process = _PROCESSES.Process(target=_command, args=(arguments, environment, graphs.SMALLEST))
     process.start()
     start = time.monotonic()
     process.join(seconds)

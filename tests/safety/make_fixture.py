@@ -11,7 +11,7 @@ from pathlib import Path
 import apsw
 
 import localhyde
-from localhyde.store import notes, vectors
+from localhyde.store import graphs, notes
 from localhyde.store.database import FORMAT
 from localhyde.store.locating import index_file
 from tests.conftest import CACHE, ENCODER
@@ -20,7 +20,7 @@ from tests.safety.support import PASSPHRASE, build, store_of
 FIXTURES = Path(__file__).with_name("formats")
 
 if __name__ == "__main__":
-    vectors.SMALLEST_GRAPH = 3
+    graphs.SMALLEST = 3
     FIXTURES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(LOCALHYDE_HOME=f"{scratch}/indexes", LOCALHYDE_MODELS=str(CACHE / "models"))

@@ -101,6 +101,7 @@ def assert_equals_fresh_build(index):
 def graph_recall(index, k=10):
     """Each stored vector in turn is the query. Ties count as found."""
     store = store_of(index)
+    store.neighbours.load(store)
     with store.reading() as sql:
         stored = dict(sql.execute("SELECT id, half FROM vectors"))
         if not stored:
@@ -110,7 +111,9 @@ def graph_recall(index, k=10):
         for query in matrix:
             exact = dict(zip(stored, vectors.inner_products(matrix, query), strict=True))
             best = sorted(exact.values())[-k:]
-            near = [key for key in store.vectors.nearest(sql, query, 2 * k)[0].tolist() if key in exact][:k]
+            near = [key for key in store.neighbours.nearest(sql, query, 2 * k)[0].tolist() if key in exact][
+                :k
+            ]
             shares.append(sum(exact[key] >= best[0] for key in near) / len(best))
     return np.mean(shares)
 
