@@ -104,7 +104,7 @@ def main() -> None:
     home = given.cache.resolve() / f"ui-{given.passages}"
     os.environ |= {"LOCALHYDE_HOME": str(home / "indexes"), "XDG_CONFIG_HOME": str(home / "config")}
 
-    from benchmarks.ui_folder import prepare, write_files
+    from benchmarks.large_folder import prepare, write_files
     from localhyde.evaluation.collection import records
 
     folder = home / "folder"

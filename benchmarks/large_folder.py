@@ -1,8 +1,10 @@
-"""A large folder of real text and its index, for benchmarks/ui.py."""
+"""A large folder of real text and its index, with vectors derived from a few real ones."""
 
+import json
+import os
 import random
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -18,7 +20,7 @@ from localhyde.store.database import set_meta
 
 COLLECTIONS = "scifact", "nfcorpus", "cranfield", "cisi", "or-sharc"
 _PER_FILE = 10
-_ANCHORS = 200
+_ANCHORS = 256
 
 
 def _passages(collections: Path, seed: int) -> Iterator[str]:
@@ -41,21 +43,43 @@ def write_files(folder: Path, collections: Path, passages: int, seed: int) -> No
         path.write_text("\n".join(islice(source, _PER_FILE)), "utf-8")
 
 
-def prepare(folder: Path, collections: Path, passages: int) -> None:
-    """Builds what is missing, and takes out what an earlier run added."""
+def prepare(folder: Path, collections: Path, passages: int) -> dict[str, float]:
+    """Builds what is missing, and takes out what an earlier run added.
+
+    Returns the processor seconds, on all cores together, that each step of the first build took.
+    """
     if not folder.exists():
         tell(f"Writing {passages:,} passages to {folder}, once.")
         write_files(folder.with_suffix(".new"), collections, passages, seed=0)
         folder.with_suffix(".new").rename(folder)
     shutil.rmtree(folder / "incoming", ignore_errors=True)
-    with localhyde.open(folder, allow_plain=True) as index, progress() as report:
-        index.update(report, seconds=0)
+    record = folder.with_name("build.json")
+    with localhyde.open(folder, allow_plain=True, rebuild=not record.exists()) as index, progress() as report:
+        text = _processor_seconds(lambda: index.update(report, seconds=0))
         _derive_vectors(index)
-        index.update(report)
+        graphs = _processor_seconds(lambda: index.update(report))
+    if not record.exists():
+        record.write_text(json.dumps({"text": text, "graphs": graphs}))
+    return json.loads(record.read_text())
+
+
+def _processor_seconds(job: Callable[[], object]) -> float:
+    before = sum(os.times()[:4])
+    job()
+    return sum(os.times()[:4]) - before
+
+
+def derived(anchors: np.ndarray, count: int, chance: np.random.Generator) -> np.ndarray:
+    """Mixtures of three real vectors, with noise that varies in the directions that real ones do."""
+    mixed = anchors[chance.integers(len(anchors), size=(3, count))].mean(axis=0)
+    noise = chance.standard_normal((count, len(anchors)), np.float32) @ (anchors - anchors.mean(axis=0))
+    mixed += noise / (2 * len(anchors) ** 0.5)
+    lengths = chance.choice(np.linalg.norm(anchors, axis=1), (count, 1))
+    return mixed * lengths / np.linalg.norm(mixed, axis=1, keepdims=True)
 
 
 def _derive_vectors(index: localhyde.Index) -> None:
-    """Noisy mixtures of a few real vectors. The encoder would need an hour, and search costs the same."""
+    """The encoder would need hours or days, and a search costs the same."""
     store, model, chance = index.scopes[0].store, index.encoder(), np.random.default_rng(0)
     assert model, "Run `localhyde models fetch`."
     anchors = None
@@ -68,9 +92,6 @@ def _derive_vectors(index: localhyde.Index) -> None:
             return
         if anchors is None:
             anchors = load_encoder(model).passages([passage.titled for _, passage in batch[:_ANCHORS]])
-        mixed = anchors[chance.integers(len(anchors), size=(3, len(new)))].mean(axis=0)
-        mixed += chance.normal(size=mixed.shape) * anchors.std(axis=0) / 2
-        mixed *= np.linalg.norm(anchors, axis=1).mean() / np.linalg.norm(mixed, axis=1, keepdims=True)
         with store.writing() as sql:
             set_meta(sql, "encoder", model.identity)
-            vectors.attach(sql, digests, dict(zip(new, mixed, strict=True)))
+            vectors.attach(sql, digests, dict(zip(new, derived(anchors, len(new), chance), strict=True)))
