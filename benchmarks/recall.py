@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from localhyde.api.collections import indexed
 from localhyde.evaluation.collection import judged_questions
-from localhyde.evaluation.indexing import indexed
 from localhyde.inference.installed import chosen
 from localhyde.inference.loading import load_encoder
 from localhyde.progress import silent

@@ -7,9 +7,9 @@ from statistics import fmean
 
 import llama_cpp
 
+from localhyde.api.collections import indexed
 from localhyde.cores import usable_cores
 from localhyde.evaluation.collection import judged_questions
-from localhyde.evaluation.indexing import indexed
 from localhyde.evaluation.runs import run
 from localhyde.inference.installed import GGUF, chosen
 from localhyde.inference.loading import load_writer

@@ -21,6 +21,7 @@ from localhyde.errors import (
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
+    from localhyde.answering.answers import Answer
     from localhyde.api.forgetting import forget, let_back_in
     from localhyde.api.index import Index
     from localhyde.api.moving import relink
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from localhyde.search.results import Hit, Results
 
 __all__ = [
+    "Answer",
     "Hit",
     "Index",
     "LocalhydeError",
@@ -48,6 +50,7 @@ __all__ = [
 
 # Imported on first use, so that `--help` and the reader processes start at once.
 _HOMES = {
+    "Answer": "answering.answers",
     "Hit": "search.results",
     "Index": "api.index",
     "Results": "search.results",

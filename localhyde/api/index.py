@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Self
 
-from localhyde.api.searcher import Searcher
+from localhyde.api.learning import Learner
 from localhyde.api.status import Status, status_of, why
 from localhyde.errors import FolderAbsentError, IndexBusyError, InputError, LocalhydeError
 from localhyde.indexing.encoders import encoder_for
@@ -23,18 +23,17 @@ WAITING_FOR_TURN = Progress("Waiting for another localhyde that is updating this
 WAITING_FOR_FOLDER = Progress("Waiting for the folder, which is absent; its index is kept")
 
 
-class Index(Searcher):
+class Index(Learner):
     """Made by `localhyde.open`."""
 
     def __init__(self, store: Store, root: Path, folder: Path, encoder: str | None = None) -> None:
         within = "" if folder == root else f"{folder.relative_to(root).as_posix()}/"
-        super().__init__([Scope(store, root, within)])
+        super().__init__(Scope(store, root, within))
         self.folder = folder
         """What searches cover."""
         self.root = root
         """What the index covers: the folder, or a parent of it."""
         self.encrypted = store.encrypted
-        self._store = store
         if encoder:
             encoder_for(store, encoder)  # Refuses to mix the vectors of two encoders.
             store.set("preferred encoder", encoder)

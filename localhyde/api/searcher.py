@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Generator, Sequence
 from functools import reduce
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from localhyde.errors import EncoderMismatchError, ModelMissingError
 from localhyde.indexing.encoders import encoder_for
@@ -11,17 +11,23 @@ from localhyde.inference.installed import Model, chosen
 from localhyde.options import Options
 from localhyde.search import browsing
 from localhyde.search.inquiry import Models
+from localhyde.search.query import Query, parse
 from localhyde.search.results import Coverage, Hit, Results
 from localhyde.search.scope import Scope
 from localhyde.search.stages import stages
+from localhyde.search.tuning import Tuning, stored_tuning
 from localhyde.store.vectors import Floats
+
+if TYPE_CHECKING:
+    from localhyde.answering.answers import Answer
 
 
 class Searcher:
     """Every method may be called from any thread, also while an update runs."""
 
-    def __init__(self, scopes: Sequence[Scope]) -> None:
-        self.scopes = scopes
+    def __init__(self, scopes: Sequence[Scope], tuning: Tuning | None = None) -> None:
+        """`tuning` stands in for the stored one."""
+        self.scopes, self._tuning = scopes, tuning
 
     def search(self, query: str, mode: str = "auto", k: int | None = 10, **options: Any) -> Results:
         """`options` are the other fields of `Options`."""
@@ -31,14 +37,30 @@ class Searcher:
         self, query: str, mode: str = "auto", k: int | None = 10, **options: Any
     ) -> Generator[Results, None, None]:
         """First results, the hypotheses as they grow, then final results. Closing it stops the writer."""
-        return stages(self.scopes, self.models(mode), query, Options(mode, k, **options), self.coverage())
+        steering = Options(mode, k, **options)
+        return stages(self.scopes, self.models(mode), query, parse(query), steering, self.coverage())
+
+    def ask(self, question: str) -> "Answer":
+        """A short answer from real passages, each claim with its source, or word that there is none."""
+        return deque(self.answering(question), maxlen=1)[0]
+
+    def answering(self, question: str) -> Generator["Answer", None, None]:
+        """The answer as it grows. Closing it stops the writer."""
+        from localhyde.answering import stages as answering
+
+        def search(query: Query, k: int) -> Generator[Results, None, None]:
+            return stages(self.scopes, models, question, query, Options(k=k), self.coverage())
+
+        return answering.stages(question, search, models := self.models())
 
     def models(self, mode: str = "auto") -> Models:
         """The installed models that a mode uses. None is loaded."""
+        encoder = self.encoder() if mode != "keyword" else None
         return Models(
-            self.encoder() if mode != "keyword" else None,
+            encoder,
             chosen("writer") if mode in ("auto", "hyde") else None,
             chosen("reranker") if mode == "auto" else None,
+            self._tuning or stored_tuning(self.scopes, encoder),
         )
 
     def encoder(self) -> Model | None:

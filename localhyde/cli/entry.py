@@ -7,16 +7,19 @@ from typing import NoReturn
 import click
 
 from localhyde.cli import (
+    ask,
     bundle,
     doctor,
     evaluate,
     forget,
     index,
+    judgements,
     models,
     passphrase,
     relink,
     search,
     status,
+    tune,
     ui,
 )
 from localhyde.cli.completion import completion
@@ -54,9 +57,11 @@ def cli() -> None:
     """
 
 
-for command in (ui.ui, search.search, index.index, status.status, evaluate.evaluate, models.models):
+for command in (ui.ui, search.search, ask.ask, index.index, status.status, evaluate.evaluate, models.models):
     cli.add_command(command)
 for command in (
+    judgements.judgements,
+    tune.tune,
     forget.forget,
     relink.relink,
     passphrase.passphrase,

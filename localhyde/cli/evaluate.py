@@ -1,5 +1,6 @@
 """`localhyde eval`."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -7,21 +8,28 @@ import click
 
 from localhyde.cli.steering import writer_options
 from localhyde.cli.terminal import print_json, progress, tell
+from localhyde.cli.updating import open_named, update
+from localhyde.errors import InputError
 from localhyde.options import Options
 
-_DEFAULT_MODES = "keyword,dense,hybrid,hyde,auto"
+_COLLECTION_MODES = "keyword", "dense", "hybrid", "hyde", "auto"
 
 
 @click.command("eval")
-@click.argument("collection", type=click.Path(path_type=Path))
+@click.argument("collection", required=False, type=click.Path(path_type=Path), metavar="[FOLDER|COLLECTION]")
 @click.option(
     "--mode",
     "modes",
     multiple=True,
-    default=[_DEFAULT_MODES],
-    show_default=True,
     help="Modes to compare. These change one thing in auto: "
-    "no-writer, no-reranker, no-routing, rewrite, multi-query.",
+    "no-writer, no-reranker, no-routing, untuned, rewrite, multi-query. "
+    "By default the five modes, and for a folder no-writer too.",
+)
+@click.option(
+    "--judgements",
+    "source",
+    type=click.Path(path_type=Path),
+    help="Measure a folder on these, not on its stored ones. See `judgements add`.",
 )
 @click.option("--split", default="test", show_default=True, help="The file in qrels/ to use.")
 @click.option("--sample", type=click.IntRange(1), help="Use a fixed sample of this many questions.")
@@ -33,7 +41,8 @@ _DEFAULT_MODES = "keyword,dense,hybrid,hyde,auto"
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @writer_options
 def evaluate(
-    collection: Path,
+    collection: Path | None,
+    source: Path | None,
     modes: tuple[str, ...],
     split: str,
     sample: int | None,
@@ -43,39 +52,51 @@ def evaluate(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Measure each mode on a collection in BEIR layout."""
-    from localhyde.evaluation.collection import judged_questions
-    from localhyde.evaluation.indexing import indexed
-    from localhyde.evaluation.runs import check_variants, run
+    """Compare the modes on a folder's judgements, or on a collection in BEIR layout."""
+    from localhyde.api.collections import indexed
+    from localhyde.api.learning import FOLDER_VARIANTS
+    from localhyde.evaluation.collection import is_collection, judged_questions, questions_of
+    from localhyde.evaluation.runs import check_variants
     from localhyde.indexing.encoders import named_encoder
     from localhyde.inference.installed import chosen
 
-    variants = ",".join(modes).split(",")
+    beir = collection if collection and (corpus or is_collection(collection)) else None
+    variants = ",".join(modes or (_COLLECTION_MODES if beir else FOLDER_VARIANTS)).split(",")
     check_variants(variants)
     Options(**options)
-    questions = judged_questions(collection, split, sample)
-    model = None if variants == ["keyword"] else named_encoder(encoder) if encoder else chosen("encoder")
-    used = {"encoder": model, "writer": chosen("writer"), "reranker": chosen("reranker")}
-    names = {role: each.name if each and model else None for role, each in used.items()}
-    tell(
-        ", ".join(
-            [f"{len(questions)} questions", *(f"{role} {name}" for role, name in names.items() if name)]
+    keywords_only = variants == ["keyword"]
+    if (beir and source) or (not beir and (encoder or corpus)):
+        raise InputError(
+            "--judgements is for a folder, --encoder and --corpus for a collection. Leave it out."
         )
-    )
-    summaries = []
-    with progress() as report, indexed(corpus or collection / "corpus.jsonl", model, report) as searcher:
-        for variant in variants:
-            result = run(searcher, questions, variant, report, **options)
-            summaries.append(result.summary())
-            if runs:
-                result.write_trec(runs / f"{variant}.trec")
+    with ExitStack() as stack:
+        if beir:
+            questions = judged_questions(beir, split)
+            model = None if keywords_only else named_encoder(encoder) if encoder else chosen("encoder")
+            with progress() as report:
+                learner = stack.enter_context(indexed(corpus or beir / "corpus.jsonl", model, report))
+        else:
+            learner = index = stack.enter_context(open_named(collection, existing=not source))
+            update(index, 0 if keywords_only else None)
+            questions = questions_of(index.read_judgements(source, split)) if source else []
+            if source and not questions:
+                raise InputError(f"{source} calls no document relevant. Give some a grade above 0.")
+        models = learner.models("keyword" if keywords_only else "auto")
+        used = {"encoder": models.encoder, "writer": models.writer, "reranker": models.reranker}
+        names = {role: each.name if each and models.encoder else None for role, each in used.items()}
+        with progress() as report:
+            compared = learner.evaluate(variants, report, questions=questions, sample=sample, **options)
+    if runs:
+        for variant, run in compared.runs.items():
+            run.write_trec(runs / f"{variant}.trec")
+    summaries, tuned = compared.summaries(), bool(models.tuning.changes)
+    facts = [
+        f"{summaries[0]['questions']} questions",
+        *(f"{role} {name}" for role, name in names.items() if name),
+    ]
+    tell(", ".join(facts + ["hybrid and auto tuned"] * tuned))
     if as_json:
-        print_json({"collection": str(collection), "split": split, **names, "modes": summaries})
-        return
-    click.echo(f"{'mode':<12} nDCG@10  recall@100    MRR  median ms  mean ms  writer ran")
-    row = (
-        "{mode:<12} {ndcg@10:7.1f} {recall@100:11.1f} {mrr:6.1f} "
-        "{median_ms:10.0f} {mean_ms:8.0f} {writer_share:11.0%}"
-    )
-    for summary in summaries:
-        click.echo(row.format_map(summary))
+        about = {"collection": str(collection or "."), "split": split, **names, "tuned": tuned}
+        print_json({**about, "modes": summaries, "verdict": compared.verdict})
+    else:
+        click.echo("\n".join([*compared.table(), compared.verdict]).rstrip())

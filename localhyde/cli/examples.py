@@ -19,6 +19,10 @@ EXAMPLES = {
         "localhyde search refund --all -l0 | xargs -0 ls": "every matching file",
         "vim -q <(localhyde search refund --lines)": "step through hits in an editor",
     },
+    "ask": {
+        'localhyde ask "When is the rent due?" .': "a short answer, with its source",
+        'localhyde ask "Who repairs the roof? type:pdf"': "from PDFs only",
+    },
     "index": {
         "localhyde index ~/matters/acme": "build or update its index",
         "localhyde index . --watch": "and follow every change",
@@ -38,7 +42,20 @@ EXAMPLES = {
     "passphrase": {"localhyde passphrase ~/matters/acme": "asks for the old one, then the new"},
     "doctor": {"localhyde doctor": "after installing, or when in doubt"},
     "bundle": {"localhyde bundle /media/usb": "write the archive to a drive"},
-    "eval": {"localhyde eval scifact --mode hybrid,auto": "compare two modes"},
+    "eval": {
+        "localhyde eval ~/matters/acme": "does HyDE help here?",
+        "localhyde eval scifact --mode hybrid,auto": "two modes on a collection",
+    },
+    "tune": {
+        "localhyde tune ~/matters/acme": "learn from the marked hits",
+        "localhyde tune . --judgements questions.csv": "and from a file",
+        "localhyde tune --undo": "go back",
+    },
+    "judgements": {"localhyde judgements list": "what has been judged here"},
+    "judgements add": {"localhyde judgements add questions.csv ~/matters/acme": "question,file"},
+    "judgements list": {"localhyde judgements list --json": "for a script"},
+    "judgements export": {"localhyde judgements export ~/acme-beir ~/matters/acme": "for other tools"},
+    "judgements clear": {"localhyde judgements clear ~/matters/acme": "asks first"},
     "models": {"localhyde models fetch": "get the default models"},
     "models fetch": {
         "localhyde models fetch": "an encoder, a reranker and a writer",

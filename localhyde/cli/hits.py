@@ -14,7 +14,7 @@ _SNIPPET = 220
 _FOCUSED_HITS = 10
 
 
-def _styled(text: str, **style: bool | str) -> str:
+def styled(text: str, **style: bool | str) -> str:
     text = inert_line(text)
     return text if os.environ.get("NO_COLOR") else click.style(text, **style)  # type: ignore[arg-type]
 
@@ -29,7 +29,7 @@ def print_results(searcher: Searcher, results: Results, explain: bool) -> None:
         for line in results.explanation:
             click.echo(inert_line(line))
         for number, text in enumerate(results.hypotheses, 1):
-            click.echo(_styled(f"Hypothesis {number} (invented, not from your files): {text}", italic=True))
+            click.echo(styled(f"Hypothesis {number} (invented, not from your files): {text}", italic=True))
         click.echo()
     for place, hit in enumerate(results.hits, 1):
         _print_hit(place, searcher.focused(results, hit) if place <= _FOCUSED_HITS else hit, explain)
@@ -37,17 +37,15 @@ def print_results(searcher: Searcher, results: Results, explain: bool) -> None:
 
 def _print_hit(place: int, hit: Hit, explain: bool) -> None:
     more = f" (+{len(hit.others)} more)" if hit.others else ""
-    click.echo(
-        f"{place}. {_styled(shown_path(hit.path), fg='cyan')}  {_styled(hit.location + more, dim=True)}"
-    )
+    click.echo(f"{place}. {styled(shown_path(hit.path), fg='cyan')}  {styled(hit.location + more, dim=True)}")
     text, marks = hit.snippet(_SNIPPET)
     line, at = "   ", 0
     for start, end in marks:
-        line += inert_line(text[at:start]) + _styled(text[start:end], bold=True, fg="yellow")
+        line += inert_line(text[at:start]) + styled(text[start:end], bold=True, fg="yellow")
         at = end
     click.echo(line + inert_line(text[at:]))
     if explain:
-        click.echo(_styled("   " + ", ".join(f"{arm} #{rank}" for arm, rank in hit.ranks.items()), dim=True))
+        click.echo(styled("   " + ", ".join(f"{arm} #{rank}" for arm, rank in hit.ranks.items()), dim=True))
     click.echo()
 
 

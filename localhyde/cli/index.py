@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from localhyde.cli.steering import ignore_option
+from localhyde.cli.steering import folder_argument, ignore_option
 from localhyde.cli.terminal import counted, is_interactive, progress, tell
 from localhyde.cli.unlocking import open_index
 from localhyde.errors import FolderAbsentError, IndexBusyError, InputError
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("folder", required=False, type=click.Path(path_type=Path, readable=False))
+@folder_argument
 @click.option("--watch", is_flag=True, help="Keep running, and follow every change.")
 @click.option("--encoder", metavar="NAME", help="The encoder for a new index.")
 @click.option("--encrypt", is_flag=True, help="Protect the index, new or not, with a passphrase.")

@@ -2,20 +2,15 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from localhyde.cli.steering import ignore_option, with_settings, writer_options
-from localhyde.cli.terminal import is_interactive, print_json, progress, tell
-from localhyde.cli.unlocking import open_index
-from localhyde.errors import IndexBusyError, IndexUnwritableError, InputError
+from localhyde.cli.terminal import print_json
+from localhyde.cli.updating import EMBEDDING_SECONDS, open_named, update
+from localhyde.errors import InputError
 from localhyde.options import MODES, STRATEGIES, Options
-
-if TYPE_CHECKING:
-    from localhyde.api.index import Index
-
-_EMBEDDING_SECONDS = 10
 
 
 @click.command()
@@ -69,11 +64,13 @@ def search(
     mode = Options(**options).mode
     parse(query)  # Refuse bad input before any indexing.
     with ExitStack() as stack:
-        indexes = [stack.enter_context(_open(folder, no_update)) for folder in folders or [None]]
+        indexes = [
+            stack.enter_context(open_named(folder, existing=no_update)) for folder in folders or [None]
+        ]
         for index in indexes if not no_update else []:
             if ignore is not None:
                 index.use_ignore = ignore
-            _update(index, 0 if mode == "keyword" else _EMBEDDING_SECONDS / len(indexes))
+            update(index, 0 if mode == "keyword" else EMBEDDING_SECONDS / len(indexes))
         searcher = across(indexes)
         results = searcher.search(query, **options)
         if as_json:
@@ -86,27 +83,3 @@ def search(
             print_results(searcher, results, explain)
         tell_caveats(results)
     return 0 if results.hits else 1
-
-
-def _open(folder: Path | None, no_update: bool) -> "Index":
-    from localhyde.api import opening
-
-    place = folder or Path.cwd()
-    if place.expanduser().is_dir() and not opening.indexed_root(place):
-        if no_update:
-            raise InputError(
-                f"{place} has no index yet. Run `localhyde index` on it, or leave out --no-update."
-            )
-        if not folder and not (is_interactive() and click.confirm(f"Index {place}?", err=True)):
-            raise InputError(f"{place} has no index yet. Name it to index it: `localhyde search QUERY .`")
-    return open_index(place)
-
-
-def _update(index: "Index", seconds: float) -> None:
-    try:
-        with progress() as report:
-            index.update(report, seconds=seconds)
-    except IndexBusyError:
-        tell("Another localhyde is updating this index, so it is searched as it stands.")
-    except IndexUnwritableError as error:
-        tell(f"{error}\nThe index is incomplete, and is searched as it stands.")

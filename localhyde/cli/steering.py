@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ from click.core import ParameterSource
 
 from localhyde.options import Options
 
+folder_argument = click.argument("folder", required=False, type=click.Path(path_type=Path, readable=False))
 ignore_option = click.option(
     "--ignore/--no-ignore",
     default=None,

@@ -3,11 +3,14 @@
 import csv
 import hashlib
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from localhyde.errors import InputError
+from localhyde.store.judgements import Judgement
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Judged:
 
 def records(path: Path) -> Iterator[tuple[str, str, str]]:
     """The id, title and text of each line."""
-    for number, line in enumerate(_lines(path), 1):
+    for number, line in enumerate(lines_of(path), 1):
         if line.strip():
             try:
                 record = json.loads(line)
@@ -35,10 +38,10 @@ def judged_questions(folder: Path, split: str, sample: int | None = None) -> lis
     path = folder / "qrels" / f"{split}.tsv"
     questions = {name: text for name, _, text in records(folder / "queries.jsonl")}
     grades: dict[str, dict[str, int]] = {}
-    for number, row in enumerate(csv.reader(_lines(path), delimiter="\t"), 1):
+    for number, row in enumerate(csv.reader(lines_of(path), delimiter="\t"), 1):
         try:
             name, document, grade = row
-            grades.setdefault(name, {})[document] = int(grade)
+            grades.setdefault(name, {})[document_id(document, "")] = int(grade)
         except ValueError as error:
             if number > 1 and any(row):
                 raise InputError(
@@ -47,11 +50,36 @@ def judged_questions(folder: Path, split: str, sample: int | None = None) -> lis
     names = [name for name in grades if grades[name] and questions.get(name, "").strip()]
     if not names:
         raise InputError(f"{path} judges none of the questions in queries.jsonl. Check that their ids agree.")
-    names.sort(key=lambda name: hashlib.sha256(name.encode()).digest())
-    return [Judged(name, questions[name], grades[name]) for name in names[:sample]]
+    return [Judged(name, questions[name], grades[name]) for name in sorted(names, key=_digest)[:sample]]
 
 
-def _lines(path: Path) -> Iterator[str]:
+def questions_of(judgements: Iterable[Judgement]) -> list[Judged]:
+    """Those that have a relevant document, in an order of which any start is a fair sample."""
+    grades: dict[str, dict[str, int]] = {}
+    for question, path, member, grade in judgements:
+        grades.setdefault(question, {})[document_id(path, member)] = grade
+    return [
+        Judged(_digest(question)[:12], question, grades[question])
+        for question in sorted(grades, key=_digest)
+        if any(grades[question].values())
+    ]
+
+
+def document_id(path: str, member: str) -> str:
+    """White space would split a line of a run file, so it is written as in a URL."""
+    name = f"{path} > {member}" if member else path
+    return re.sub(r"[\s\ud800-\udfff]", lambda found: quote(found[0], errors="surrogateescape"), name)
+
+
+def is_collection(folder: Path) -> bool:
+    return (folder / "queries.jsonl").exists() or (folder / "corpus.jsonl").exists()
+
+
+def _digest(name: str) -> str:
+    return hashlib.sha256(name.encode()).hexdigest()
+
+
+def lines_of(path: Path) -> Iterator[str]:
     if not path.is_file():
         raise InputError(f"{path} does not exist. Name a folder in BEIR layout, or another --split.")
     with path.open(encoding="utf-8-sig", errors="replace") as file:

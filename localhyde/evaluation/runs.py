@@ -1,25 +1,30 @@
 """Running judged questions through the search that users get."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
-from localhyde.api.searcher import Searcher
+import numpy as np
+from numpy.typing import NDArray
+
 from localhyde.errors import InputError
 from localhyde.evaluation import metrics
-from localhyde.evaluation.collection import Judged
+from localhyde.evaluation.collection import Judged, document_id
 from localhyde.options import MODES
 from localhyde.progress import Progress, Reporter
+from localhyde.search.results import Results
 
+Search = Callable[..., Results]
 DEPTH = 100
 VARIANTS: dict[str, dict[str, Any]] = {
     **{mode: {"mode": mode} for mode in MODES},
     "no-writer": {"strategy": "none"},
     "no-reranker": {"rerank": False},
     "no-routing": {"route": False},
+    "untuned": {},
     "rewrite": {"strategy": "rewrite"},
     "multi-query": {"strategy": "multi-query"},
 }
@@ -34,6 +39,12 @@ class Run:
     seconds: list[float]
     written: int
     """How many questions got hypotheses."""
+
+    @property
+    def gains(self) -> NDArray[np.float64]:
+        """Each question's nDCG@10."""
+        pairs = zip(self.rankings, self.questions, strict=True)
+        return np.array([100 * metrics.ndcg(ranking, question.grades) for ranking, question in pairs])
 
     def summary(self) -> dict[str, Any]:
         pairs = [
@@ -67,17 +78,24 @@ def check_variants(variants: Sequence[str]) -> None:
             raise InputError(f"There is no mode {variant!r}. Choose from: {', '.join(VARIANTS)}.")
 
 
-def run(
-    searcher: Searcher, questions: Sequence[Judged], variant: str, report: Reporter, **options: Any
-) -> Run:
+def ranking_of(results: Results, question: Judged) -> list[str]:
+    """A message or member counts as its file, if it was the file that was judged."""
+    names = []
+    for hit in results.hits:
+        own, file = (document_id(hit.passage.relative, member) for member in (hit.passage.member, ""))
+        names.append(file if file in question.grades and own not in question.grades else own)
+    return list(dict.fromkeys(names))
+
+
+def run(search: Search, questions: Sequence[Judged], variant: str, report: Reporter, **options: Any) -> Run:
     rankings, seconds, written = [], [], 0
     for done, question in enumerate(questions):
         report(Progress(variant, done, len(questions)))
         start = time.perf_counter()
-        results = searcher.search(question.question, k=DEPTH, **{**options, **VARIANTS[variant]})
+        results = search(question.question, k=DEPTH, **{**options, **VARIANTS[variant]})
         seconds.append(time.perf_counter() - start)
         if results.notices:  # A figure from a degraded mode would carry the wrong name.
             raise InputError(f"{variant} cannot be measured. {results.notices[0]}")
-        rankings.append([hit.passage.relative for hit in results.hits])
+        rankings.append(ranking_of(results, question))
         written += bool(results.hypotheses)
     return Run(variant, questions, rankings, seconds, written)

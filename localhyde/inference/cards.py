@@ -20,6 +20,8 @@ class Ranking:
     """The dense arm's share of the fused score. The keyword arm has the rest."""
     question: float = 0.5
     """The question's share of `auto`'s search vector. The hypotheses have the rest."""
+    feedback: float = 0.0
+    """What a hit gains by being like the best ones, in deviations of the fused score."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Card:
     """The score from which a passage looks relevant, where one has been measured."""
     unrelated: float | None = None
     """An encoder's usual score for an unrelated passage."""
+    answers: float = 0.0
+    """A reranker's score, less a penalty for missing words, from which a passage answers a question."""
     quantization: str = "Q4_0"
     ranking: Ranking = Ranking()
 

@@ -9,10 +9,10 @@ from localhyde.inference.network import Floats, Network
 class Encoder:
     def __init__(self, card: Card, network: Network) -> None:
         self.card = card
-        self._network = network
+        self.network = network
 
     def questions(self, texts: Sequence[str]) -> Floats:
-        return self._network.run([self.card.question_prefix + text for text in texts])
+        return self.network.run([self.card.question_prefix + text for text in texts])
 
     def passages(self, texts: Sequence[str]) -> Floats:
-        return self._network.run([self.card.passage_prefix + text for text in texts])
+        return self.network.run([self.card.passage_prefix + text for text in texts])

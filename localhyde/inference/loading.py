@@ -2,7 +2,8 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import TYPE_CHECKING, TypeVar
 
@@ -60,3 +61,16 @@ def load_writer(model: Model) -> "Writer":
     from localhyde.inference.writer import Writer
 
     return Writer(model.path(GGUF))
+
+
+@contextmanager
+def remembering(encoder: Model, reranker: Model | None) -> Iterator["Encoder"]:
+    """Inside, neither model computes the same text twice."""
+    networks = [load_encoder(encoder).network, *([load_reranker(reranker).network] if reranker else [])]
+    for network in networks:
+        network.memo = {}
+    try:
+        yield load_encoder(encoder)
+    finally:
+        for network in networks:
+            network.memo = None

@@ -34,6 +34,9 @@ class Network:
         self._tokenizer = tokenizer
         self._window = window
         self._threads = ThreadPoolExecutor(usable_cores(), thread_name_prefix="network")
+        self.step = 5 * usable_cores()
+        """A number of texts that keeps it busy, and that it finishes in a moment."""
+        self.memo: dict[Text, Floats] | None = None
 
     @classmethod
     def load(cls, model: Model, tokenizer: Tokenizer) -> "Network":
@@ -54,5 +57,12 @@ class Network:
         return outputs
 
     def run(self, texts: Sequence[Text]) -> Floats:
+        if (memo := self.memo) is None:
+            return self._compute(texts)
+        if new := [text for text in texts if text not in memo]:
+            memo.update(zip(new, self._compute(new), strict=True))
+        return np.array([memo[text] for text in texts])
+
+    def _compute(self, texts: Sequence[Text]) -> Floats:
         each = map if len(texts) == 1 else self._threads.map
         return np.concatenate([outputs[0] for outputs in each(self.outputs, texts)])

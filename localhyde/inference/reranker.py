@@ -9,7 +9,8 @@ from localhyde.inference.network import Floats, Network
 class Reranker:
     def __init__(self, card: Card, network: Network) -> None:
         self.card = card
-        self._network = network
+        self.network = network
+        self.step = network.step
 
     def scores(self, question: str, passages: Sequence[str]) -> Floats:
-        return self._network.run([(question, passage) for passage in passages])[:, 0]
+        return self.network.run([(question, passage) for passage in passages])[:, 0]

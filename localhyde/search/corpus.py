@@ -134,6 +134,10 @@ class Corpus:
             self._words[word] = [_postings_in(part, word) for part in self._parts]
         return self._words[word]
 
+    def allowed(self, ids: Ids) -> Ids:
+        """Those of these ascending passages that the filters let through."""
+        return np.concatenate([p.narrowed(np.array(p.own(ids.tolist()), np.int64)) for p in self._parts])
+
     def phrase(self, text: str) -> Ids:
         return np.concatenate(
             [p.narrowed(p.scope.store.keywords.phrase(p.sql, text, exact=False)) for p in self._parts]

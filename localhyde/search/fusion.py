@@ -25,8 +25,8 @@ class Arms:
     keyword: Scores | None = None
     vector: Floats | None = None
     dense_share: float = 0.5
-    bonus: Scores | None = None
-    """Added to the fused score, for passages that hold a code or name exactly."""
+    bonuses: Sequence[Scores] = ()
+    """Added to the fused score: for holding a code or name exactly, and from the user's judgements."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,9 @@ def rank(corpus: Corpus, arms: Arms, count: int | None) -> list[Ranked]:
     if arms.vector is not None:
         leaders["dense"] = corpus.leading(corpus.nearest(arms.vector, depth), depth)
     owners = {key: document for found in leaders.values() for key, document in found.items()}
-    if arms.bonus is not None:
-        owners |= corpus.leading(arms.bonus, depth)
+    for bonus in arms.bonuses:
+        gaining = bonus.values > 0
+        owners |= corpus.leading(Scores(bonus.ids[gaining], bonus.values[gaining]), depth)
     if count is None and "keyword" in leaders:
         matching = set(leaders["keyword"].values())
         owners = {key: document for key, document in owners.items() if document in matching}
@@ -85,8 +86,8 @@ def rank(corpus: Corpus, arms: Arms, count: int | None) -> list[Ranked]:
             # A passage that still awaits its vector stands on its keywords.
             closeness = np.where(np.isnan(dense), scores, _scaled(dense, documents, least=np.nanmin(dense)))
             scores = arms.dense_share * closeness + (1 - arms.dense_share) * scores
-    if arms.bonus is not None:
-        scores = scores + arms.bonus.at(ids, 0)
+    for bonus in arms.bonuses:
+        scores = scores + bonus.at(ids, 0)
 
     rows: dict[int, list[int]] = {}
     for row in np.argsort(-scores, kind="stable").tolist():

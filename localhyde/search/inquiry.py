@@ -3,26 +3,27 @@
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from localhyde.inference.installed import Model
 from localhyde.inference.loading import load_encoder
 from localhyde.inference.prompt import Sampling
 from localhyde.options import Options
 from localhyde.search import hypotheses, reranking, routing
-from localhyde.search.corpus import Corpus, opened
-from localhyde.search.fusion import Arms, Ranked, hyde_vector, rank, reordered
+from localhyde.search.corpus import Corpus, Numbers, opened
+from localhyde.search.fusion import DEPTH, Arms, Ranked, hyde_vector, rank, reordered
 from localhyde.search.literal import Literal, literal_in
-from localhyde.search.query import Query
+from localhyde.search.query import Query, Restriction
 from localhyde.search.results import Geometry
 from localhyde.search.scope import Scope
 from localhyde.search.styles import DEFAULT, prompt_for
+from localhyde.search.tuning import Precedent, Tuning
 from localhyde.search.weakness import looks_weak
 from localhyde.search.words import Word, words_of
 from localhyde.store.languages import language_of
 
-HYPOTHESIS_WORDS = 0.5
-"""The weight of the hypotheses' mean BM25 beside the question's."""
 _FIRST_SCREEN = 5
 
 
@@ -31,12 +32,19 @@ class Models:
     encoder: Model | None = None
     writer: Model | None = None
     reranker: Model | None = None
+    tuning: Tuning = field(default_factory=Tuning)
+
+    @property
+    def installed(self) -> list[Model]:
+        return [model for model in (self.encoder, self.writer, self.reranker) if model]
 
 
 class Inquiry:
     def __init__(self, scopes: Sequence[Scope], models: Models, query: Query, options: Options) -> None:
         self._scopes, self._models, self._query, self._options = scopes, models, query, options
-        self._depth = options.k and max(options.k, reranking.DEPTH if options.mode == "auto" else 1)
+        self._depth = options.k and max(options.k, DEPTH if options.mode == "auto" else 1)
+        self._weights = models.tuning.weights(models.encoder)
+        self._precedent: Precedent | None = None
         self._literal: Literal | None = None
         self._folder_languages: list[str] = []
         self.ranking: list[Ranked] = []
@@ -57,8 +65,9 @@ class Inquiry:
             self.words = words_of(
                 question, corpus.languages, typing=self._options.prefix, open_ended=self._query.open_ended
             )
-            if mode not in ("dense", "hyde"):
-                self._literal = literal_in(question, corpus)
+            self._look_up(corpus)
+            if self._models.tuning.changes and mode in ("auto", "hybrid"):
+                self.explanation.append("The ranking is tuned to your judgements.")
             self.ranking = self._rank(corpus, [])
             spelled_out = self._literal or self._query.restriction.phrases or not question
             self.weak = not self.ranking or (
@@ -80,19 +89,29 @@ class Inquiry:
             yield from self._rerank()
             self._keep_in_sight(first[:1])
 
+    def _look_up(self, corpus: Corpus) -> None:
+        question, tuning = self._query.question, self._models.tuning
+        if self._options.mode not in ("dense", "hyde"):
+            self._literal = literal_in(question, corpus)
+            if self.geometry:
+                self._precedent = tuning.precedent(question, self.geometry.question, self._scopes[0], corpus)
+
     def _rank(self, corpus: Corpus, texts: list[str]) -> list[Ranked]:
         if not self._query.question:
             return rank(corpus, Arms(corpus.everything()), self._depth)
-        arms = Arms(bonus=self._literal.bonus if self._literal else None)
+        arms = Arms(bonuses=[self._literal.bonus] if self._literal else [])
         if self._options.mode not in ("dense", "hyde") or self._options.k is None:
             weights: dict[Word, float] = dict(Counter(self.words))
             for text in texts:
                 for word in words_of(text, corpus.languages):
-                    weights[word] = weights.get(word, 0) + HYPOTHESIS_WORDS / len(texts)
+                    weights[word] = weights.get(word, 0) + self._weights.words / len(texts)
             arms = replace(arms, keyword=corpus.keyword(weights))
-        if self.geometry and (encoder := self._models.encoder):
-            share = 1.0 if self._options.mode in ("dense", "hyde") else encoder.card.ranking.dense
+        if self.geometry:
+            share = 1.0 if self._options.mode in ("dense", "hyde") else self._weights.dense
             arms = replace(arms, vector=self.geometry.search, dense_share=share)
+            if precedent := self._precedent:
+                vector = self.geometry.search + precedent.shift
+                arms = replace(arms, vector=vector, bonuses=[*arms.bonuses, precedent.votes])
         return rank(corpus, arms, self._depth)
 
     def _language(self) -> str:
@@ -112,9 +131,9 @@ class Inquiry:
         elif options.strategy == "none" or writer is None:
             reason = "it is switched off" if options.strategy == "none" else "none is installed"
         elif options.route:
-            reason = routing.reason_to_skip(
-                self.ranking, self._literal, self._query.restriction, writer.card, self._language()
-            )
+            reason = routing.reason_in_query(
+                self._literal, self._query.restriction, writer.card, self._language()
+            ) or routing.reason_in_results(self.ranking, self._precedent, self._weights)
         else:
             reason = None
         unsettled = (
@@ -150,7 +169,7 @@ class Inquiry:
         assert encoder and self.geometry
         model, weight, question = load_encoder(encoder), options.question_weight, self.geometry.question
         if options.mode == "auto" and weight is None:
-            weight = encoder.card.ranking.question
+            weight = self._weights.question
         # The paper embeds them as documents. An encoder with prefixes does better taking them as questions.
         vectors = model.passages(texts) if options.mode == "hyde" else model.questions(texts)
         self.geometry = Geometry(question, list(vectors), question)
@@ -169,25 +188,31 @@ class Inquiry:
             if not texts:
                 return
             self.geometry = replace(self.geometry, search=hyde_vector(question, vectors, weight))
-            if self._literal:  # The index may have changed while the writer ran.
-                self._literal = literal_in(self._query.question, corpus)
+            self._look_up(corpus)  # The index may have changed while the writer ran.
             # With no limit on hits, the question's own words say which documents belong.
             self.ranking = self._rank(corpus, texts if options.k else [])
 
     def _rerank(self) -> Iterator[None]:
-        reranker = self._models.reranker
-        if not reranker or not self._options.rerank or not self.ranking:
-            return
         if self._literal:
             self.explanation.append("The reranker did not run: exact matches come first.")
-        elif not reranker.card.knows(language := self._language()):
+        elif self.ranking:
+            opinion = yield from self._opinion()
+            with opened(self._scopes, Restriction()) as corpus:
+                self.ranking = reranking.reranked(self.ranking, opinion, corpus, self._weights)
+
+    def _opinion(self) -> Generator[None, None, Numbers]:
+        reranker = self._models.reranker
+        if not reranker or not self._options.rerank or not self._weights.reranker:
+            return np.zeros(0)
+        if not reranker.card.knows(language := self._language()):
             self.explanation.append(f"The reranker did not run: it does not know this language ({language}).")
-        else:
-            opinion = yield from reranking.opinions(reranker, self._query.question, self.ranking)
-            self.ranking = reranking.blended(self.ranking, opinion)
-            self.explanation.append(f"The reranker read the first {len(opinion)} hits.")
-            if reranker.card.relevant is not None:
-                self.weak = self.weak and bool(opinion.max() < reranker.card.relevant)
+            return np.zeros(0)
+        texts = [entry.best.block.titled for entry in self.ranking[: reranking.READ]]
+        opinion = yield from reranking.opinions(reranker, self._query.question, texts)
+        self.explanation.append(f"The reranker read the first {len(opinion)} hits.")
+        if reranker.card.relevant is not None:
+            self.weak = self.weak and bool(opinion.max() < reranker.card.relevant)
+        return opinion
 
     def _keep_in_sight(self, plain: list[Ranked]) -> None:
         """However far the writer strays, the plain question's best hit stays on the first screen."""

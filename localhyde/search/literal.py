@@ -9,7 +9,7 @@ from localhyde.search.words import content_tokens, is_code, whole
 from localhyde.store.catalog import Ids
 from localhyde.store.terms import fold, tokens
 
-_ABOVE_ALL = 4.0
+_ABOVE_ALL = 16.0
 _LONGEST_NAME = 4
 _SAMPLE = 8
 _CAPITALISED = 0.9

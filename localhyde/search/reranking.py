@@ -1,37 +1,56 @@
-"""Blending the reranker's opinion into the top of a ranking. Letting it decide alone scores worse."""
+"""Reordering the top of a ranking by the reranker's opinion, and by likeness to its own best hits."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from localhyde.cores import usable_cores
 from localhyde.inference.installed import Model
 from localhyde.inference.loading import load_reranker
-from localhyde.search.corpus import Numbers
-from localhyde.search.fusion import Ranked, reordered
+from localhyde.search.corpus import Corpus, Numbers
+from localhyde.search.fusion import DEPTH, Ranked, reordered
+from localhyde.search.weights import Weights
 
-DEPTH = 20
-LOGITS_PER_DEVIATION = 2
+READ = 20
+"""How many hits the reranker reads."""
+_SOFTNESS = 1.5
+"""A hit this many deviations below the best counts 1/e as much in the feedback."""
 
 
-def opinions(model: Model, question: str, ranking: list[Ranked]) -> Generator[None, None, Numbers]:
-    """The reranker's score for each leading document. It pauses often, so that it can be cancelled."""
-    texts = [entry.best.block.titled for entry in ranking[:DEPTH]]
-    step, scores = 5 * usable_cores(), []
-    for start in range(0, len(texts), step):
+def opinions(model: Model, question: str, texts: Sequence[str]) -> Generator[None, None, Numbers]:
+    """The reranker's score for each text. It pauses often, so that it can be cancelled."""
+    scores: list[float] = []
+    while len(scores) < len(texts):
         yield
-        scores += load_reranker(model).scores(question, texts[start : start + step]).tolist()
+        reranker = load_reranker(model)
+        scores += reranker.scores(question, texts[len(scores) : len(scores) + reranker.step]).tolist()
     return np.array(scores)
 
 
-def blended(ranking: list[Ranked], opinion: Numbers) -> list[Ranked]:
-    top = ranking[: len(opinion)]
-    fused = np.array([entry.score for entry in top])
-    # Its logits are not standardised, so a reranker that finds all passages alike changes little.
-    blend = fused / (fused.std() or 1) + opinion / LOGITS_PER_DEVIATION
-    places = np.argsort(np.argsort(-opinion, kind="stable")) + 1
-    top = [
-        replace(e, ranks={**e.ranks, "reranker": int(place)}) for e, place in zip(top, places, strict=True)
-    ]
-    return reordered(top, [top[row] for row in np.argsort(-blend, kind="stable")]) + ranking[len(top) :]
+def reranked(ranking: list[Ranked], opinion: Numbers, corpus: Corpus, weights: Weights) -> list[Ranked]:
+    """`opinion` is of the first hits, or empty. It is blended in: letting it decide alone scores worse."""
+    top = ranking[:DEPTH]
+    standings = np.array([entry.score for entry in top])
+    standings /= standings[:READ].std() or 1
+    if len(opinion):
+        # Its logits are not standardised, so a reranker that finds all passages alike changes little.
+        unread = np.full(len(top) - len(opinion), np.percentile(opinion, 25))
+        standings += weights.reranker * np.concatenate([opinion, unread])
+        for place, row in enumerate(np.argsort(-opinion, kind="stable").tolist(), 1):
+            top[row] = replace(top[row], ranks={**top[row].ranks, "reranker": place})
+    if weights.feedback:
+        standings += weights.feedback * _likeness(top, standings, corpus)
+    return reordered(top, [top[row] for row in np.argsort(-standings, kind="stable")]) + ranking[DEPTH:]
+
+
+def _likeness(top: list[Ranked], standings: Numbers, corpus: Corpus) -> Numbers:
+    """How far each hit shares what sets the best ones apart from the other candidates, in deviations."""
+    likeness, places = np.zeros(len(top)), {entry.key: place for place, entry in enumerate(top)}
+    found = [pair for keys, matrix in corpus.vectors([*places]) for pair in zip(keys, matrix, strict=True)]
+    if len(found) >= READ:  # A handful of documents have no common ground to measure from.
+        rows, offsets = [places[key] for key, _ in found], np.array([vector for _, vector in found], float)
+        offsets -= offsets.mean(axis=0)
+        trust = np.exp((standings[rows] - standings.max()) / _SOFTNESS)
+        products = np.einsum("ij,j->i", offsets, np.einsum("i,ij->j", trust, offsets))
+        likeness[rows] = products / (products.std() or 1)
+    return likeness

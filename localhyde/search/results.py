@@ -46,6 +46,8 @@ class Hit:
     """The document's rank, from 1, in each arm that found it."""
     marker: Marker = field(default=Marker(), repr=False, compare=False)
     closest: Span | None = field(default=None, repr=False, compare=False)
+    cited: Span | None = field(default=None, repr=False, compare=False)
+    """The sentence that an answer rests on."""
 
     @property
     def path(self) -> Path:
@@ -63,7 +65,8 @@ class Hit:
     def line(self) -> int | None:
         """The line or row of the best match within the passage."""
         first = self.passage.block.line
-        at = next((start for start, _ in self.marks if start >= self.focus[0]), self.focus[0])
+        marks = [] if self.cited else self.marks
+        at = next((start for start, _ in marks if start >= self.focus[0]), self.focus[0])
         return None if first is None else first + self.text.count("\n", 0, at)
 
     @property
@@ -82,8 +85,8 @@ class Hit:
     @cached_property
     def focus(self) -> Span:
         """The part of `text` to show first: the sentence with the most different matched words."""
-        if not self.marks:
-            return self.closest or sentences(self.text)[0]
+        if self.cited or not self.marks:
+            return self.cited or self.closest or sentences(self.text)[0]
 
         def matched(span: Span) -> int:
             return len(
@@ -156,6 +159,14 @@ class Coverage:
     def embedded(self) -> float:
         return 1 - self.waiting / self.passages if self.passages else 1.0
 
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "unsearched": [{"path": entry.path, "reason": entry.reason} for entry in self.unsearched],
+            "embedded": self.embedded,
+            "ignored": self.ignored,
+            "complete": self.complete,
+        }
+
     def joined(self, other: "Coverage") -> "Coverage":
         return Coverage(
             self.unsearched + other.unsearched,
@@ -198,11 +209,8 @@ class Results:
             "mode": self.mode,
             "hypotheses": self.hypotheses,
             "hits": [hit.as_json() for hit in self.hits],
-            "unsearched": [{"path": entry.path, "reason": entry.reason} for entry in self.unsearched],
             "weak": self.weak,
-            "embedded": self.embedded,
-            "ignored": self.coverage.ignored,
-            "complete": self.coverage.complete,
+            **self.coverage.as_json(),
             "notices": self.notices,
             "explanation": self.explanation,
         }

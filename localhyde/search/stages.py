@@ -10,7 +10,7 @@ from localhyde.options import Options
 from localhyde.search.compound import parts_of
 from localhyde.search.fusion import in_turn
 from localhyde.search.inquiry import Inquiry, Models
-from localhyde.search.query import parse
+from localhyde.search.query import Query
 from localhyde.search.results import Coverage, Results
 from localhyde.search.scope import Scope
 from localhyde.search.words import Marker
@@ -19,9 +19,9 @@ _FETCH = "Run `localhyde models fetch`, or `localhyde models add PATH` without a
 
 
 def stages(
-    scopes: Sequence[Scope], models: Models, text: str, options: Options, coverage: Coverage
+    scopes: Sequence[Scope], models: Models, text: str, query: Query, options: Options, coverage: Coverage
 ) -> Generator[Results, None, None]:
-    query = parse(text)
+    """`query` is what `text` says, or a part of it."""
     options, notices = _possible(options, models)
     split = options.mode == "auto" and not options.given
     questions = parts_of(query.question) if split else [query.question]

@@ -4,6 +4,8 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from localhyde.documents.model import Block, Unsearched
@@ -53,6 +55,26 @@ def mentions(sql: Sql, path: str) -> bool:
 
 def paths(sql: Sql) -> Iterator[str]:
     yield from [os.fsdecode(path) for (path,) in sql.execute("SELECT path FROM files")]
+
+
+def documents(sql: Sql) -> list[tuple[str, str]]:
+    """The path and member of each."""
+    rows = sql.execute("SELECT path, member FROM files JOIN documents ON file = files.id")
+    return [(os.fsdecode(path), member) for path, member in rows]
+
+
+def texts(sql: Sql, within: str) -> Iterator[tuple[str, str, str]]:
+    """The path, member and text of each document."""
+    rows = sql.execute(
+        """SELECT path, member, heading, text FROM files CROSS JOIN documents ON file = files.id
+           CROSS JOIN passages ON document = documents.id ORDER BY path, document, position"""
+    )
+    for (path, member), passages in groupby(rows, itemgetter(0, 1)):
+        if path.startswith(os.fsencode(within)):
+            parts = []
+            for heading, section in groupby(passages, itemgetter(2)):
+                parts += [heading, *(row[3] for row in section)]
+            yield os.fsdecode(path), member, "\n\n".join(filter(None, parts))
 
 
 def unsearched(sql: Sql, *, walk_only: bool = False) -> list[Unsearched]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import hnswlib
 import numpy as np
+from numpy.typing import NDArray
 
 from localhyde.cores import usable_cores
 from localhyde.store.catalog import Ids, Mask
@@ -14,16 +15,43 @@ from localhyde.store.sketch import Floats, Sketches
 
 Found = tuple[Ids, Floats]
 _LINKS = 24
-_BUILD_BREADTH = 160
+_BUILD_BREADTH = 80
 _SEARCH_BREADTH = 200
 
 
-def build(ids: Ids, vectors: Floats) -> bytes:
+def _linked(ids: Ids, vectors: Floats, links: int) -> tuple[dict[str, Any], NDArray[np.int8]]:
+    """hnswlib's state, and apart from it a row of bytes for each node: neighbours, vector, id."""
     graph = hnswlib.Index("ip", vectors.shape[1])
-    graph.init_index(len(ids), M=_LINKS, ef_construction=_BUILD_BREADTH)
+    graph.init_index(len(ids), M=links, ef_construction=_BUILD_BREADTH)
     graph.add_items(vectors, ids, num_threads=usable_cores())
     state = graph.__getstate__()[0]
-    nodes = state.pop("data_level0").reshape(len(ids), -1)
+    return state, state.pop("data_level0").reshape(len(ids), -1)
+
+
+def _add_links_by_direction(state: dict[str, Any], nodes: NDArray[np.int8], vectors: Floats) -> None:
+    """Where lengths differ, every node links to the same few long vectors, and many cannot be reached.
+
+    So each node gives up to half of its places to its neighbours by direction from the centre.
+    """
+    directions = vectors - vectors.mean(axis=0)
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True).clip(1e-9)
+    # Threads add nodes in any order, so the second graph is labelled with the first one's node numbers.
+    order = np.argsort(nodes[:, state["label_offset"] :].view(np.int64).ravel())
+    second, others = _linked(order, directions, _LINKS // 2)
+    numbers = others[:, second["label_offset"] :].view(np.int64).ravel()
+    theirs = others[np.argsort(numbers), : second["offset_data"]].view(np.uint32)
+    ours, places = nodes[:, : state["offset_data"]].view(np.uint32), np.arange(2 * _LINKS)
+    used = np.hstack([places[:_LINKS] < theirs[:, :1], places < ours[:, :1]])  # A row starts with its count.
+    both = np.hstack([numbers.take(theirs[:, 1:], mode="clip"), ours[:, 1:]])
+    ours[:, 1:] = np.take_along_axis(both, np.argsort(~used, axis=1, kind="stable")[:, : 2 * _LINKS], axis=1)
+    ours[:, 0] = used.sum(axis=1).clip(max=2 * _LINKS)
+
+
+def build(ids: Ids, vectors: Floats) -> bytes:
+    """`ids` ascend."""
+    state, nodes = _linked(ids, vectors, _LINKS)
+    if np.ptp(lengths := np.linalg.norm(vectors, axis=1)) > 0.01 * lengths.max():
+        _add_links_by_direction(state, nodes, vectors)
     arrays = {key: state.pop(key) for key in list(state) if isinstance(state[key], np.ndarray)}
     file = io.BytesIO()
     np.savez(

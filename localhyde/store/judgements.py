@@ -27,6 +27,14 @@ def listed(sql: Sql, question: str | None = None) -> list[Judgement]:
     return [Judgement(text, os.fsdecode(path), member, grade) for text, path, member, grade in rows]
 
 
+def passages(sql: Sql, question: str) -> list[tuple[int, int]]:
+    """The passages of the documents that were judged for a question, each with its grade."""
+    statement = """SELECT passages.id, grade FROM judgements JOIN files USING (path)
+                   JOIN documents ON file = files.id AND judgements.member IN ('', documents.member)
+                   JOIN passages ON document = documents.id WHERE question = ? ORDER BY judgements.member"""
+    return list(sql.execute(statement, (question,)))
+
+
 def put(sql: Sql, judgements: Iterable[Judgement]) -> None:
     sql.executemany(
         "REPLACE INTO judgements (question, path, member, grade) VALUES (?, ?, ?, ?)",

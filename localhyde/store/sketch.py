@@ -8,38 +8,48 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+_LOUD = 0.35
+"""This share of the search vector's numbers, the largest, count three times."""
 
 
-def _bits(offsets: Floats) -> NDArray[np.uint64]:
-    packed = np.packbits(offsets > 0, axis=1)
+def _packed(bits: NDArray[np.bool_]) -> NDArray[np.uint64]:
+    packed = np.packbits(bits, axis=1)
     return np.pad(packed, [(0, 0), (0, -packed.shape[1] % 8)]).view(np.uint64)
 
 
 class Sketches:
-    """The signs of each vector's offset from their centre. Two sets of signs tell the angle between them."""
+    """The signs of each vector's offset from their centre, and the scale that makes them stand for it."""
 
     def __init__(self, vectors: Floats) -> None:
         self._centre = vectors[:: len(vectors) // 4096 + 1].mean(axis=0)
-        bits, lengths, leanings = [], [], []
-        for start in range(0, len(vectors), 1024):
-            offsets = vectors[start : start + 1024] - self._centre
-            bits.append(_bits(offsets))
-            lengths.append(np.sqrt(np.einsum("ij,ij->i", offsets, offsets)))
+        bits, scales, leanings = [], [], []
+        for start in range(0, len(vectors), 256):
+            offsets = vectors[start : start + 256] - self._centre
+            bits.append(_packed(offsets > 0))
+            scales.append(
+                np.einsum("ij,ij->i", offsets, offsets) / np.einsum("ij->i", abs(offsets)).clip(1e-9)
+            )
             leanings.append(np.einsum("ij,j->i", offsets, self._centre))
         self._bits = np.concatenate(bits).T.copy()
-        self._lengths, self._leanings = np.concatenate(lengths), np.concatenate(leanings)
-        self._cosines = np.cos(np.linspace(0, np.pi, len(self._centre) + 1, dtype=np.float32))
+        self._scales, self._leanings = np.concatenate(scales), np.concatenate(leanings)
 
     def estimates(self, vector: Floats, rows: NDArray[np.intp]) -> Floats:
-        """Roughly the inner products with those rows."""
+        """Roughly the inner products with those rows. The part along the centre is exact."""
         along = vector @ self._centre / (self._centre @ self._centre or 1)
         across = vector - along * self._centre
-        few = len(rows) * 3 < len(self._lengths)  # Picking rows costs more than comparing them.
+        sizes = abs(across)
+        loud = sizes > np.sort(sizes)[-int(_LOUD * len(sizes)) - 1]
+        weights = 1 + 2 * loud
+        few = len(rows) * 2 < len(self._scales)  # Picking rows costs as much as comparing them.
         chosen = self._bits.take(rows, axis=1) if few else self._bits
-        differing = np.zeros(chosen.shape[1], np.uint16)
-        for words, word in zip(chosen, _bits(across[None])[0], strict=True):
-            differing += np.bitwise_count(words ^ word)
-        cosines = self._cosines.take(differing if few else differing.take(rows))
-        estimates: Floats = cosines * self._lengths.take(rows) * np.linalg.norm(across)
+        signs, mask = _packed(np.stack([across > 0, loud]))[:, :, None]
+        differing = chosen ^ signs
+        against = np.bitwise_count(differing).sum(axis=0, dtype=np.uint16)
+        differing &= mask
+        against += 2 * np.bitwise_count(differing).sum(axis=0, dtype=np.uint16)
+        agreement = np.float32(weights.sum()) - np.float32(2) * (against if few else against.take(rows))
+        estimates: Floats = (
+            agreement * self._scales.take(rows) * np.float32(sizes @ sizes / (weights @ sizes or 1))
+        )
         estimates += along * self._leanings.take(rows) + vector @ self._centre
         return estimates

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 
-from localhyde.api.searcher import Searcher
+from localhyde.api.learning import Learner
 from localhyde.documents.model import Block, Document
 from localhyde.evaluation.collection import records
 from localhyde.indexing.embedding import embed
@@ -21,7 +21,7 @@ from localhyde.store.store import Store
 
 
 @contextmanager
-def indexed(corpus: Path, encoder: Model | None, report: Reporter) -> Iterator[Searcher]:
+def indexed(corpus: Path, encoder: Model | None, report: Reporter) -> Iterator[Learner]:
     """Each record is a file named by its id. The index is kept, with its hypotheses, for the next run."""
     next(records(corpus), None)
     identity = encoder.identity if encoder else ""
@@ -33,7 +33,7 @@ def indexed(corpus: Path, encoder: Model | None, report: Reporter) -> Iterator[S
             with store.sole_updater():
                 embed(store, encoder, report)
                 store.set("vectors complete", True)
-        yield Searcher([Scope(store, corpus.parent)])
+        yield Learner(Scope(store, corpus.parent.resolve()))
 
 
 def _read(store: Store, corpus: Path, encoder: Model | None, report: Reporter) -> None:

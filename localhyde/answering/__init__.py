@@ -1,0 +1,1 @@
+"""Short answers, written from real passages and checked against them."""
