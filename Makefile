@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+PEERS ?= .venv-peers
 BIN := $(VENV)/bin
 SAMPLE := docs/sample
 QUESTION := Can I get my money back if I quit after two weeks?
@@ -7,13 +8,17 @@ QUESTION := Can I get my money back if I quit after two weeks?
 export LOCALHYDE_FOLDER := $(or $(value FOLDER),$(SAMPLE))
 unexport FOLDER
 
-.PHONY: run install models test lint docs
+# GPU=cuda or webgpu is for the encoder and the reranker; LLAMA_GPU=cuda, vulkan, hip or metal for the writer.
+GPU ?=
+LLAMA_GPU ?=
+
+.PHONY: run install models test lint docs bench
 
 run: models
 	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/localhyde ui -- "$$LOCALHYDE_FOLDER"; \
 	else echo "$(QUESTION)"; $(BIN)/localhyde search --explain -k 3 -- "$(QUESTION)" "$$LOCALHYDE_FOLDER"; fi
 
-install: $(VENV)/.installed
+install: $(VENV)/.installed $(if $(GPU),$(VENV)/.gpu-$(GPU)) $(if $(LLAMA_GPU),$(VENV)/.llama-$(LLAMA_GPU))
 
 models: install
 	@$(BIN)/localhyde models fetch
@@ -31,6 +36,32 @@ lint: $(VENV)/.installed-dev
 docs: models $(VENV)/.installed-dev
 	$(BIN)/python -m docs.make_commands
 	$(BIN)/python -m docs.make_screenshot
+
+# Beside the peers, which get an environment of their own. BENCH picks parts: make bench BENCH="encoding scale"
+bench: models $(VENV)/.installed-dev $(PEERS)/.installed
+	$(BIN)/python -m benchmarks --peers $(PEERS)/bin/python $(BENCH)
+
+$(PEERS)/.installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv $(PEERS)
+	CMAKE_ARGS="-DLLAVA_BUILD=OFF $$CMAKE_ARGS" $(PEERS)/bin/pip install --requirement $<
+	@touch $@
+
+$(VENV)/.gpu-webgpu: $(VENV)/.installed
+	$(BIN)/pip install --editable ".[webgpu]"
+	@touch $@
+
+# onnxruntime-gpu and onnxruntime write the same files, so the former must come last.
+$(VENV)/.gpu-cuda: $(VENV)/.installed
+	$(BIN)/pip install --editable ".[cuda]"
+	$(BIN)/pip install --force-reinstall --no-deps onnxruntime-gpu
+	@touch $@
+
+$(VENV)/.llama-%: $(VENV)/.installed
+	$(if $(filter $*,cuda vulkan hip metal),,$(error LLAMA_GPU cannot be $*. Give cuda, vulkan, hip or metal))
+	CMAKE_ARGS="-DLLAVA_BUILD=OFF -DGGML_$$(echo $* | tr a-z A-Z)=ON $$CMAKE_ARGS" $(BIN)/pip install \
+		--force-reinstall --no-deps --no-cache-dir --no-binary llama-cpp-python \
+		"$$($(BIN)/pip freeze | grep -i '^llama.cpp.python==')"
+	@rm -f $(VENV)/.llama-*; touch $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "localhyde needs Python 3.11 or newer. Run make with PYTHON=python3.11")'

@@ -1,4 +1,4 @@
-"""Measurements of speed and quality. Run each as `python -m benchmarks.NAME` on a quiet machine."""
+"""Measurements of speed and quality. Run `make bench`, or one with a `main` by name, on a quiet machine."""
 
 import os
 

@@ -1,73 +1,58 @@
-"""Encoding speed on Contriever's architecture, against sentence-transformers in the same run.
+"""Encoding SciFact abstracts, against sentence-transformers and fastembed at their best batch sizes."""
 
-The peer runs in an environment of its own, which needs `pip install sentence-transformers`.
-"""
-
-import argparse
-import json
-import subprocess
-import tempfile
-import time
+from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
-from huggingface_hub import snapshot_download
 
+from benchmarks.measuring import Peers, seconds, versus
+from benchmarks.setting import BERT, CACHE, COLLECTIONS, checkpoint, environment, only_encoder
 from localhyde.evaluation.collection import records
-from localhyde.inference.cards import Card
-from localhyde.inference.installed import GRAPH, TOKENIZER, Model
-from localhyde.inference.network import Network
-from localhyde.inference.tokenizer import Tokenizer
-from localhyde.provision.export import export, mean_cosine
+from localhyde.inference.loading import load_tokenizer
+from localhyde.inference.placing import network_of
+from localhyde.provision.export import mean_cosine
 
 WINDOW = 256
-PEER = """
-import json, sys, time
-from sentence_transformers import SentenceTransformer
-folder, window, texts = json.load(sys.stdin)
-model = SentenceTransformer(folder, device="cpu")
-model.max_seq_length = window
-model.encode(texts[:2])
-rates = {}
-for batch in (1, 8, 32):
-    start = time.perf_counter()
-    vectors = model.encode(texts, batch_size=batch)
-    rates[batch] = len(texts) / (time.perf_counter() - start)
-print(json.dumps([rates, vectors.tolist()]))
-"""
+_PASSAGES = {BERT: 32, "e5-small-v2": 96, "all-MiniLM-L6-v2": 128}
+_ON_A_GPU = 4000
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peer_python", help="the Python of the peer's environment")
-    parser.add_argument("--repository", default="google-bert/bert-base-uncased")
-    parser.add_argument("--corpus", type=Path, default=Path("../shared/collections/scifact/corpus.jsonl"))
-    parser.add_argument("--passages", type=int, default=64)
-    given = parser.parse_args()
-    texts = [f"{title} {text}" for _, title, text in islice(records(given.corpus), given.passages)]
-    checkpoint = snapshot_download(
-        given.repository, allow_patterns=["config.json", "tok*.json", "model.safetensors"]
-    )
-
-    with tempfile.TemporaryDirectory() as folder:
-        card = Card("benchmark", "encoder", window=WINDOW, normalise=False)
-        model = export(Path(checkpoint), Model(card, Path(folder), "", ""))
-        network = Network(model.folder / GRAPH, Tokenizer(model.folder / TOKENIZER), WINDOW)
+def _ours(name: str, count: int, device: str) -> tuple[list[str], float, np.ndarray]:
+    abstracts = islice(records(COLLECTIONS / "scifact/corpus.jsonl"), count)
+    texts, vectors = [f"{title} {text}" for _, title, text in abstracts], []
+    with only_encoder(name) as model, environment(LOCALHYDE_DEVICE=device):
+        network = network_of(replace(model, card=replace(model.card, window=WINDOW)), load_tokenizer(model))
     network.run(texts[:2])
-    start = time.perf_counter()
-    ours = network.run(texts)
-    rate = len(texts) / (time.perf_counter() - start)
-
-    request = json.dumps([checkpoint, WINDOW, texts])
-    rates, theirs = json.loads(
-        subprocess.check_output([given.peer_python, "-c", PEER], input=request, text=True)
-    )
-    for batch, their_rate in rates.items():
-        print(f"sentence-transformers, batches of {batch}: {their_rate:.1f} passages/s")
-    print(f"localhyde ({model.form}): {rate:.1f} passages/s, {rate / max(rates.values()):.2f}x the best")
-    print(f"mean cosine between the two: {mean_cosine(ours, np.array(theirs)):.4f}")
+    return texts, len(texts) / seconds(lambda: vectors.extend(network.run(texts))), np.array(vectors)
 
 
-if __name__ == "__main__":
-    main()
+def encoding(peers: Peers) -> None:
+    for name, count in _PASSAGES.items():
+        texts, rate, vectors = _ours(name, count, "cpu")
+        request = {"checkpoint": checkpoint(name), "window": WINDOW, "texts": texts}
+        replies = {
+            f"fastembed {form}": peers(
+                "encoders", "fastembed", cache=CACHE / "exports" / name, form=form, **request
+            )
+            for form in ("fp32", "int8")
+        }
+        if name == BERT:
+            replies["sentence-transformers"] = peers(
+                "encoders", "sentence_transformers", device="cpu", **request
+            )
+        exact = np.array(replies["fastembed fp32"]["vectors"])
+        print(f"{name}: localhyde's mean cosine to fp32 is {mean_cosine(vectors, exact):.4f}")
+        for peer, reply in replies.items():
+            target = None if "int8" in peer else 2.3 if name == BERT else 2
+            label = f"{peer} (cosine {mean_cosine(np.array(reply['vectors']), exact):.4f})"
+            versus(f"Encoding, {name}", label, reply["rate"], rate, target, "passages/s")
+
+
+def gpu(peers: Peers) -> None:
+    """Needs a card that both can use, so it is run only when it is named."""
+    for name in _PASSAGES:
+        texts, rate, vectors = _ours(name, _ON_A_GPU, "gpu")
+        request = {"checkpoint": checkpoint(name), "window": WINDOW, "texts": texts}
+        reply = peers("encoders", "sentence_transformers", device="cuda", **request)
+        label = f"sentence-transformers (cosine {mean_cosine(np.array(reply['vectors']), vectors):.4f})"
+        versus(f"Encoding on a GPU, {name}", label, reply["rate"], rate, 1, "passages/s")

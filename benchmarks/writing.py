@@ -1,64 +1,64 @@
-"""Writing four passages in one batch, and a whole warm `auto` search, against llama-cpp-python's own API."""
+"""The writer against llama-cpp-python's own API, and a whole `auto` search against LlamaIndex's HyDE."""
 
-import argparse
-import time
-from pathlib import Path
 from statistics import fmean
 
-import llama_cpp
-
+from benchmarks.measuring import Peers, passages_of, seconds, versus
+from benchmarks.setting import CACHE, COLLECTIONS, E5, checkpoint, environment, only_encoder, real_questions
 from localhyde.api.collections import indexed
-from localhyde.cores import usable_cores
+from localhyde.cli.terminal import progress
 from localhyde.evaluation.collection import judged_questions
+from localhyde.evaluation.metrics import ndcg
 from localhyde.evaluation.runs import run
 from localhyde.inference.installed import GGUF, chosen
 from localhyde.inference.loading import load_writer
 from localhyde.inference.prompt import Prompt, Sampling
 from localhyde.progress import silent
 
-TOKENS = 56
-INSTRUCTION = "Please write a passage to answer the question.\nQuestion:"
+_TOKENS = 56
+_INSTRUCTION = "Please write a passage to answer the question.\nQuestion:"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("collections", nargs="+", type=Path, help="in BEIR layout; `auto` is timed on each")
-    parser.add_argument("--questions", type=int, default=4, help="for the comparison of writers")
-    parser.add_argument("--searches", type=int, default=12, help="per collection")
-    given = parser.parse_args()
-    model = chosen("writer")
-    writer, cores = load_writer(model), usable_cores()
-    peer = llama_cpp.Llama(str(model.path(GGUF)), n_threads=cores, n_threads_batch=cores, verbose=False)
-
-    ours, theirs = [], []
-    for judged in judged_questions(given.collections[0], "test", given.questions + 1):
-        start = time.perf_counter()
-        list(writer.write(Prompt(INSTRUCTION, f" {judged.question}"), Sampling(4, TOKENS, 0.7)))
-        middle = time.perf_counter()
-        for seed in range(1, 5):
-            message = {"role": "user", "content": f"{INSTRUCTION} {judged.question}"}
-            peer.create_chat_completion([message], max_tokens=TOKENS, temperature=0.7, seed=seed)
-        ours.append(middle - start)
-        theirs.append(time.perf_counter() - middle)
-    batched, sequential = fmean(ours[1:]), fmean(theirs[1:])  # The first question warms both up.
-    print(f"{model.name}, four passages of {TOKENS} tokens")
-    print(
-        f"four high-level calls: {sequential:.2f} s; one batch: {batched:.2f} s, {sequential / batched:.2f}x"
+def writing(peers: Peers) -> None:
+    """The first question warms both up."""
+    model, questions = chosen("writer"), real_questions(4)
+    replies = (
+        load_writer(model).write(Prompt(_INSTRUCTION, f" {q}"), Sampling(4, _TOKENS, 0.7)) for q in questions
     )
+    ours = [seconds(list, steps) for steps in replies]
+    prompts = [f"{_INSTRUCTION} {question}" for question in questions]
+    theirs = peers("writers", "four_calls", gguf=model.path(GGUF), prompts=prompts, tokens=_TOKENS)
+    work = f"Writing four passages of {_TOKENS} tokens, {model.name}"
+    versus(work, "four high-level calls", fmean(theirs[1:]), fmean(ours[1:]), 2.3)
 
-    for collection in given.collections:
-        questions = judged_questions(collection, "test", given.searches + 1)
-        with indexed(collection / "corpus.jsonl", chosen("encoder"), silent) as searcher:
-            # Hypotheses are cached by temperature too, so a hair's difference makes every question unseen.
-            unseen = 0.7 + time.time() % 1 * 1e-6
-            searcher.search(questions[0].question, route=False, temperature=unseen)
-            summary = run(searcher, questions[1:], "auto", silent, temperature=unseen).summary()
-        seconds = summary["mean_ms"] / 1000
-        print(
-            f"auto on {collection.name}: {seconds:.2f} s, {seconds / sequential:.2f} of the four calls; "
-            f"the writer ran for {summary['writer_share']:.0%}"
+
+def auto(peers: Peers, count: int) -> None:
+    with only_encoder(E5) as encoder:
+        vectors = CACHE / "collections" / "vectors.npy"
+    for name in ("scifact", "nfcorpus"):
+        warming, *questions = judged_questions(COLLECTIONS / name, "test", count + 1)
+        with (
+            environment(LOCALHYDE_HOME=CACHE),
+            progress() as report,
+            indexed(COLLECTIONS / name / "corpus.jsonl", encoder, report) as searcher,
+        ):
+            with searcher.scopes[0].store.writing() as sql:
+                sql.execute("DELETE FROM hypotheses")  # So that no question has been seen before.
+            names = [passage.relative for passage in passages_of(searcher, vectors)]
+            searcher.search(warming.question, route=False)
+            ours = run(searcher.search, questions, "auto", silent).summary()
+        _, *theirs = peers(
+            "writers",
+            "hyde",
+            gguf=chosen("writer").path(GGUF),
+            checkpoint=checkpoint(E5),
+            prefixes=(encoder.card.question_prefix, encoder.card.passage_prefix),
+            names=names,
+            vectors=vectors,
+            questions=[each.question for each in (warming, *questions)],
         )
-
-
-if __name__ == "__main__":
-    main()
+        quality = fmean(100 * ndcg(found, q.grades) for (_, found), q in zip(theirs, questions, strict=True))
+        work = (
+            f"Warm auto, {name}, nDCG@10 {ours['ndcg@10']:.1f}, the writer ran for {ours['writer_share']:.0%}"
+        )
+        peer = f"LlamaIndex (nDCG@10 {quality:.1f})"
+        versus(work, peer, fmean(taken for taken, _ in theirs), ours["mean_ms"] / 1000, 4)

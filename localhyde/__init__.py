@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from localhyde.api.opening import across, open
     from localhyde.api.protecting import change_passphrase
     from localhyde.confinement.network import ban_network
+    from localhyde.inference.devices import placements, use_device
     from localhyde.search.results import Hit, Results
 
 __all__ = [
@@ -45,7 +46,9 @@ __all__ = [
     "forget",
     "let_back_in",
     "open",
+    "placements",
     "relink",
+    "use_device",
 ]
 
 # Imported on first use, so that `--help` and the reader processes start at once.
@@ -60,7 +63,9 @@ _HOMES = {
     "forget": "api.forgetting",
     "let_back_in": "api.forgetting",
     "open": "api.opening",
+    "placements": "inference.devices",
     "relink": "api.moving",
+    "use_device": "inference.devices",
 }
 
 

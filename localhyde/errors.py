@@ -19,6 +19,10 @@ class ModelError(LocalhydeError):
     """A model is damaged, unsupported or cannot be prepared."""
 
 
+class DeviceError(ModelError):
+    """A GPU is missing or at fault."""
+
+
 class ModelMissingError(ModelError):
     """A model that the job needs is not installed."""
 

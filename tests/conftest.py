@@ -31,6 +31,7 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LOCALHYDE_HOME", str(home / "indexes"))
     monkeypatch.setenv("LOCALHYDE_MODELS", str(home / "models"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    monkeypatch.setenv("LOCALHYDE_DEVICE", "cpu")
     monkeypatch.delenv("LOCALHYDE_PASSPHRASE", raising=False)
     return home
 

@@ -16,7 +16,7 @@ from localhyde.errors import ModelError
 from localhyde.inference.cards import card_named
 from localhyde.inference.installed import Model, chosen, installed_names
 from localhyde.inference.loading import load_encoder, load_reranker, load_tokenizer
-from localhyde.inference.network import Network
+from localhyde.inference.network import Network, cpu_session
 from localhyde.inference.tokenizer import Tokenizer
 from localhyde.provision.bert import FP32, Bert
 from localhyde.provision.checkpoint import tensors
@@ -48,7 +48,7 @@ def test_our_export_agrees_with_an_independent_one(models, minilm):
     model = chosen("encoder")
     graph = checkpoint("Xenova/all-MiniLM-L6-v2", ["onnx/model.onnx"]) / "onnx/model.onnx"
     theirs = reference_vectors(graph, load_tokenizer(model), TEXTS)
-    exact = Network(Bert(minilm, model.card).graph(FP32), load_tokenizer(model), 256)
+    exact = Network(cpu_session(Bert(minilm, model.card).graph(FP32)), load_tokenizer(model), 256)
 
     assert mean_cosine(exact.run(TEXTS), theirs) > 0.99999
     assert mean_cosine(load_encoder(model).passages(TEXTS), theirs) > 0.99
@@ -102,7 +102,7 @@ def test_contrievers_path_from_export_to_auto(prepared_models, isolated, sample,
     assert installed_names() == []
 
     card = card_named("contriever")
-    exact = Network(Bert(bert, card).graph(FP32), Tokenizer(bert / "tokenizer.json"), 512)
+    exact = Network(cpu_session(Bert(bert, card).graph(FP32)), Tokenizer(bert / "tokenizer.json"), 512)
     own_scores = [
         {**pair, "score": float(np.dot(*exact.run([pair["question"], pair["passage"]])))}
         for pair in card.published

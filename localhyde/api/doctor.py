@@ -14,10 +14,12 @@ from typing import Literal, NamedTuple
 from localhyde.api.listing import unlabelled
 from localhyde.confinement.network import ban_status, is_denied
 from localhyde.confinement.passphrase import environment_without
+from localhyde.cores import usable_cores
 from localhyde.errors import LocalhydeError, ProtectionError
 from localhyde.indexing import volumes
 from localhyde.indexing.encoders import encoder_for
 from localhyde.indexing.update import presence_of
+from localhyde.inference import devices
 from localhyde.inference.cards import ROLES
 from localhyde.inference.installed import chosen, installed, installed_names
 from localhyde.paths import indexes_home
@@ -62,11 +64,13 @@ def _network() -> Finding:
 
 def _processor() -> Iterator[Finding]:
     features = ", ".join(name for name in _FEATURES if name in cpu_features()) or "features unknown"
-    if fault := _trial():
+    passed, fault = _trial()
+    if not passed:
         yield Finding("cpu", "failed", f"{platform.machine()} ({features}). {fault}")
     else:
         yield Finding("cpu", "ok", f"{platform.machine()} ({features}) runs the compiled libraries.")
-    yield Finding("device", "ok", "Models run on the CPU.")
+    wanted, cores = devices.wanted(), usable_cores()
+    yield Finding("device", "ok", f"The choice is {wanted}, and {cores} of the CPU's cores may be used.")
 
 
 def _models() -> Iterator[Finding]:
@@ -77,11 +81,12 @@ def _models() -> Iterator[Finding]:
         except LocalhydeError as error:
             yield Finding("model", "failed", str(error))
             continue
-        if fault := _trial(name):
-            yield Finding("model", "failed", f"{name}: {fault}")
+        passed, said = _trial(name)
+        if not passed:
+            yield Finding("model", "failed", f"{name}: {said}")
         else:
             proof = "it writes" if model.card.role == "writer" else "it reproduces its probe"
-            yield Finding("model", "ok", f"{name}: the checksums match, and {proof} on this CPU.")
+            yield Finding("model", "ok", f"{name}: the checksums match, and {proof}. {said}")
     for role in ROLES:
         try:
             if not chosen(role):
@@ -90,22 +95,19 @@ def _models() -> Iterator[Finding]:
             return  # Reported above.
 
 
-def _trial(*name: str) -> str | None:
+def _trial(*name: str) -> tuple[bool, str]:
     """Run native code in a process of its own, since an illegal instruction cannot be caught."""
     command = [sys.executable, "-P", "-m", "localhyde.inference.trial", *name]
     done = subprocess.run(
         command, capture_output=True, text=True, errors="replace", env=environment_without()
     )
     if done.returncode == -signal.SIGILL:
-        return (
+        return False, (
             "A library was compiled for a newer CPU. Reinstall it here with `pip install --force-reinstall "
             "--no-cache-dir llama-cpp-python hnswlib`, or from a bundle made with `--old-cpu`."
         )
-    if done.returncode:
-        return (
-            done.stdout.strip() or f"The trial ended with status {done.returncode}. Install localhyde again."
-        )
-    return None
+    silent_end = f"The trial ended with status {done.returncode}. Install localhyde again."
+    return not done.returncode, done.stdout.strip() or silent_end
 
 
 def _permissions() -> Finding:

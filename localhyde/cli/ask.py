@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from localhyde.cli.steering import folder_argument
+from localhyde.cli.steering import device_option, folder_argument
 from localhyde.cli.terminal import print_json
 from localhyde.cli.updating import EMBEDDING_SECONDS, open_named, update
 
@@ -15,6 +15,7 @@ from localhyde.cli.updating import EMBEDDING_SECONDS, open_named, update
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--no-update", is_flag=True, help="Use the index as it is.")
 @click.option("--explain", is_flag=True, help="Say why there is or is not an answer, and what was dropped.")
+@device_option()
 def ask(question: str, folder: Path | None, as_json: bool, no_update: bool, explain: bool) -> int:
     """Answer a question from a folder's passages, citing each claim.
 

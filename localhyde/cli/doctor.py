@@ -2,12 +2,14 @@
 
 import click
 
+from localhyde.cli.steering import device_option
 from localhyde.cli.terminal import print_json
 from localhyde.inert import inert_line
 
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@device_option()
 def doctor(as_json: bool) -> int:
     """Check the network ban, the CPU, the models, permissions and every index."""
     from localhyde.api.doctor import examine

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from localhyde.cli.steering import writer_options
+from localhyde.cli.steering import device_option, writer_options
 from localhyde.cli.terminal import print_json, progress, tell
 from localhyde.cli.updating import open_named, update
 from localhyde.errors import InputError
@@ -40,6 +40,7 @@ _COLLECTION_MODES = "keyword", "dense", "hybrid", "hyde", "auto"
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @writer_options
+@device_option()
 def evaluate(
     collection: Path | None,
     source: Path | None,

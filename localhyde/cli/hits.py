@@ -8,6 +8,7 @@ import click
 from localhyde.api.searcher import Searcher
 from localhyde.cli.terminal import counted, tell
 from localhyde.inert import inert_line
+from localhyde.inference.devices import placements
 from localhyde.search.results import Coverage, Hit, Results
 
 _SNIPPET = 220
@@ -26,7 +27,7 @@ def shown_path(path: Path) -> str:
 
 def print_results(searcher: Searcher, results: Results, explain: bool) -> None:
     if explain:
-        for line in results.explanation:
+        for line in (*results.explanation, *map(str, placements())):
             click.echo(inert_line(line))
         for number, text in enumerate(results.hypotheses, 1):
             click.echo(styled(f"Hypothesis {number} (invented, not from your files): {text}", italic=True))

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from localhyde.cli.steering import folder_argument, ignore_option
+from localhyde.cli.steering import device_option, folder_argument, ignore_option
 from localhyde.cli.terminal import counted, is_interactive, progress, tell
 from localhyde.cli.unlocking import open_index
 from localhyde.errors import FolderAbsentError, IndexBusyError, InputError
+from localhyde.inference.devices import placements
 from localhyde.progress import Progress
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 @click.option("--rebuild", is_flag=True, help="Empty the index and build it again. Its settings stay.")
 @click.option("--style", help="Remember this style, or your own instruction to the writer, for the folder.")
 @ignore_option
+@device_option()
 def index(
     folder: Path | None,
     watch: bool,
@@ -55,7 +57,7 @@ def index(
             f"{status.folder}: {counted(status.documents, 'document')}, "
             f"{counted(status.coverage.passages, 'passage')}, {'encrypted, ' * status.encrypted}"
             + (
-                f"encoder {status.encoder}."
+                f"encoder {status.encoder}{''.join(f' on {each.device}' for each in placements())}."
                 if status.encoder
                 else "keywords only. `localhyde models fetch` adds the rest."
             )

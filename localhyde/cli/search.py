@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from localhyde.cli.steering import ignore_option, with_settings, writer_options
+from localhyde.cli.steering import device_option, ignore_option, with_settings, writer_options
 from localhyde.cli.terminal import print_json
 from localhyde.cli.updating import EMBEDDING_SECONDS, open_named, update
 from localhyde.errors import InputError
@@ -34,6 +34,7 @@ from localhyde.options import MODES, STRATEGIES, Options
     help="What auto uses the writer for.",
 )
 @writer_options
+@device_option()
 def search(
     query: str,
     folders: tuple[Path, ...],

@@ -7,6 +7,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from localhyde.cli.terminal import tell
+from localhyde.inert import inert_line
+from localhyde.inference import devices
 from localhyde.options import Options
 
 folder_argument = click.argument("folder", required=False, type=click.Path(path_type=Path, readable=False))
@@ -15,6 +18,27 @@ ignore_option = click.option(
     default=None,
     help="Leave out, or take in, hidden files and those that .gitignore excludes. Remembered for the folder.",
 )
+
+
+def device_option(*, telling: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Where each model runs is said if a device was named, or a GPU is used or was expected."""
+
+    def apply(context: click.Context, parameter: click.Parameter, device: str | None) -> None:
+        def told(placement: devices.Placement) -> None:
+            if device or placement.obstacle or placement.device != devices.CPU:
+                tell(inert_line(str(placement)))
+
+        devices.use_device(device or devices.wanted())
+        if telling:
+            devices.listeners.append(told)
+
+    return click.option(
+        "--device",
+        type=click.Choice(devices.DEVICES),
+        callback=apply,
+        expose_value=False,
+        help="Where models run. auto, the default, takes a GPU if one works; gpu fails without one.",
+    )
 
 
 def writer_options(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from localhyde.inert import inert
-from localhyde.progress import Progress, Reporter
+from localhyde.progress import Pace, Progress, Reporter
 
 _QUIET_SECONDS = 2
 _LINE_SECONDS = 15
@@ -65,13 +65,11 @@ def progress(*, bar: bool = True) -> Iterator[Reporter]:
 class _Lines:
     def __init__(self) -> None:
         self._next = time.monotonic() + _QUIET_SECONDS
-        self._first, self._since = Progress(""), 0.0
+        self._pace = Pace()
 
     def __call__(self, now: Progress) -> None:
-        clock = time.monotonic()
-        if now.step != self._first.step:
-            self._first, self._since = now, clock
-        if clock >= self._next and now.total and now.done > self._first.done:
-            left = round((clock - self._since) / (now.done - self._first.done) * (now.total - now.done))
+        clock, seconds = time.monotonic(), self._pace.seconds_left(now)
+        if clock >= self._next and seconds is not None:
+            left = round(seconds)
             tell(f"{now.step}: {now.done:,} of {now.total:,}, about {left // 60}:{left % 60:02} left")
             self._next = clock + _LINE_SECONDS

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from localhyde.cli.judgements import take_in
-from localhyde.cli.steering import folder_argument
+from localhyde.cli.steering import device_option, folder_argument
 from localhyde.cli.terminal import print_json, progress, tell
 from localhyde.cli.updating import open_named, update
 
@@ -29,6 +29,7 @@ from localhyde.cli.updating import open_named, update
 )
 @click.option("--undo", is_flag=True, help="Go back to the ranking before the last tune.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@device_option()
 def tune(
     folder: Path | None, source: Path | None, split: str, sample: int, undo: bool, as_json: bool
 ) -> None:

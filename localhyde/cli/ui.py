@@ -4,9 +4,12 @@ from pathlib import Path
 
 import click
 
+from localhyde.cli.steering import device_option, folder_argument
+
 
 @click.command()
-@click.argument("folder", required=False, type=click.Path(path_type=Path, readable=False))
+@folder_argument
+@device_option(telling=False)
 def ui(folder: Path | None) -> None:
     """Open the terminal UI. The word `ui` may be left out."""
     from localhyde.tui import run

@@ -2,7 +2,6 @@
 
 import time
 
-from localhyde.cores import usable_cores
 from localhyde.inference.installed import Model
 from localhyde.inference.loading import load_encoder
 from localhyde.progress import Progress, Reporter
@@ -10,7 +9,8 @@ from localhyde.store import contents, graphs, vectors
 from localhyde.store.database import set_meta
 from localhyde.store.store import Store
 
-_PASSAGES_PER_CORE = 12
+_FIRST_BATCH = 24
+"""Until a text needs the encoder, it is not loaded, and cannot say what suits it."""
 
 
 def embed(store: Store, model: Model, report: Reporter, seconds: float | None = None) -> int:
@@ -22,7 +22,7 @@ def embed(store: Store, model: Model, report: Reporter, seconds: float | None = 
     while done < total and time.monotonic() < deadline:
         report(Progress("Embedding", done, total))
         with store.reading() as sql:
-            batch = vectors.waiting(sql, _PASSAGES_PER_CORE * usable_cores())
+            batch = vectors.waiting(sql, load_encoder(model).network.load if encoded else _FIRST_BATCH)
             digests = [(key, vectors.digest(passage)) for key, passage in batch]
             texts = {
                 d: p.titled

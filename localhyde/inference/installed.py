@@ -13,6 +13,7 @@ from localhyde.paths import models_home
 
 MANIFEST = "manifest.json"
 GRAPH = "model.onnx"
+GPU_GRAPH = "gpu.onnx"
 GGUF = "model.gguf"
 TOKENIZER = "tokenizer.json"
 

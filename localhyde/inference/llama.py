@@ -14,6 +14,7 @@ from localhyde.errors import ModelError
 CONTEXT = 4096
 BATCH = 512
 SEQUENCES = 16
+_ALL_LAYERS = 999
 
 # llama.cpp's log would tear the UI. Failures reach us as return values.
 _discard = c.llama_log_callback(lambda level, text, data: None)
@@ -24,6 +25,11 @@ def start_backend() -> None:
     c.llama_backend_init()
 
 
+def sees_gpu() -> bool:
+    start_backend()
+    return bool(c.llama_supports_gpu_offload())
+
+
 def _free(batch: Any, context: Any, model: Any) -> None:
     c.llama_batch_free(batch)
     c.llama_free(context)
@@ -31,15 +37,20 @@ def _free(batch: Any, context: Any, model: Any) -> None:
 
 
 class Llama:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, on_gpu: bool = False) -> None:
         start_backend()
-        model = c.llama_model_load_from_file(bytes(path), c.llama_model_default_params())
+        loading = c.llama_model_default_params()
+        loading.n_gpu_layers = _ALL_LAYERS if on_gpu else 0
+        model = c.llama_model_load_from_file(bytes(path), loading)
         settings = c.llama_context_default_params()
+        settings.offload_kqv = settings.op_offload = on_gpu
         settings.n_ctx, settings.n_batch, settings.n_seq_max = CONTEXT, BATCH, SEQUENCES
         settings.n_threads = settings.n_threads_batch = usable_cores()
         settings.kv_unified = True  # Sequences then share the prompt's cells instead of copying them.
         context = model and c.llama_init_from_model(model, settings)
         if not model or not context:
+            if model:
+                c.llama_model_free(model)
             raise ModelError(
                 f"llama.cpp cannot load {path}. Use a whole GGUF chat model that fits in memory."
             )

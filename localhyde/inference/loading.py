@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import TYPE_CHECKING, TypeVar
 
+from localhyde.errors import DeviceError, ModelError
+from localhyde.inference import devices
 from localhyde.inference.installed import GGUF, TOKENIZER, Model
 
 if TYPE_CHECKING:
@@ -24,7 +26,7 @@ def _once(load: Callable[[Model], T]) -> Callable[[Model], T]:
 
     @wraps(load)
     def shared(model: Model) -> T:
-        key = f"{model.folder} {model.checksums}"
+        key = f"{model.folder} {model.checksums} {devices.wanted()}"
         with locks[key]:
             if key not in loaded:
                 loaded[key] = load(model)
@@ -43,24 +45,42 @@ def load_tokenizer(model: Model) -> "Tokenizer":
 @_once
 def load_encoder(model: Model) -> "Encoder":
     from localhyde.inference.encoder import Encoder
-    from localhyde.inference.network import Network
+    from localhyde.inference.placing import network_of
 
-    return Encoder(model.card, Network.load(model, load_tokenizer(model)))
+    return Encoder(model.card, network_of(model, load_tokenizer(model)))
 
 
 @_once
 def load_reranker(model: Model) -> "Reranker":
-    from localhyde.inference.network import Network
+    from localhyde.inference.placing import network_of
     from localhyde.inference.reranker import Reranker
 
-    return Reranker(model.card, Network.load(model, load_tokenizer(model)))
+    return Reranker(model.card, network_of(model, load_tokenizer(model)))
 
 
 @_once
 def load_writer(model: Model) -> "Writer":
+    from localhyde.inference.llama import sees_gpu
     from localhyde.inference.writer import Writer
 
-    return Writer(model.path(GGUF))
+    path, wanted, obstacle = model.path(GGUF), devices.wanted(), ""
+    if wanted != "cpu" and sees_gpu():
+        try:
+            writer = Writer(path, on_gpu=True)
+        except ModelError as error:
+            obstacle = "llama.cpp cannot load it on the GPU, which may lack the memory."
+            if wanted == "gpu":
+                raise DeviceError(f"{model.name}: {obstacle} Give --device cpu.") from error
+        else:
+            devices.place(devices.Placement(model.name, "the GPU (llama.cpp)"))
+            return writer
+    elif wanted == "gpu":
+        obstacle = (
+            "llama.cpp was built without a GPU, or finds none; `make install LLAMA_GPU=…` builds it anew."
+        )
+    writer = Writer(path)
+    devices.place(devices.Placement(model.name, devices.CPU, obstacle))
+    return writer
 
 
 @contextmanager

@@ -9,14 +9,18 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from localhyde.cores import usable_cores
-from localhyde.errors import ModelError
-from localhyde.inference.installed import GRAPH, Model, how_to_get
 from localhyde.inference.tokenizer import Tokenizer
 
 Floats = NDArray[np.float32]
 Text = str | tuple[str, str]
 PROBE = "Can a lease be ended early?", "The tenant may end the lease with two months' written notice."
-_PROBE_TOLERANCE = 0.2
+
+
+def cpu_session(graph: Path | bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 class Network:
@@ -26,34 +30,22 @@ class Network:
     which would otherwise share the scale of dynamic quantization.
     """
 
-    def __init__(self, graph: Path | bytes, tokenizer: Tokenizer, window: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-        self._tokenizer = tokenizer
-        self._window = window
+    def __init__(self, session: onnxruntime.InferenceSession, tokenizer: Tokenizer, window: int) -> None:
+        self._session, self._tokenizer, self._window = session, tokenizer, window
         self._threads = ThreadPoolExecutor(usable_cores(), thread_name_prefix="network")
         self.step = 5 * usable_cores()
-        """A number of texts that keeps it busy, and that it finishes in a moment."""
+        """A number of texts that it finishes in a moment, for work that the user may cancel."""
+        self.load = 12 * usable_cores()
+        """A number of texts that keeps it fully busy."""
         self.memo: dict[Text, Floats] | None = None
 
-    @classmethod
-    def load(cls, model: Model, tokenizer: Tokenizer) -> "Network":
-        network = cls(model.path(GRAPH), tokenizer, model.card.window)
-        # A faulty kernel returns wrong numbers and no error.
-        error = np.linalg.norm(network.run([PROBE])[0] - model.probe) / np.linalg.norm(model.probe)
-        if not error <= _PROBE_TOLERANCE:
-            raise ModelError(
-                f"The model {model.name} computes wrong results on this machine. "
-                f"Delete {model.folder} and run {how_to_get(model.name)} here."
-            )
-        return network
+    def _encode(self, text: Text) -> tuple[list[int], list[int]]:
+        encoding = self._tokenizer.encode(text, self._window)
+        return encoding.ids, encoding.type_ids
 
     def outputs(self, text: Text) -> list[Floats]:
-        encoding = self._tokenizer.encode(text, self._window)
-        feed = {"ids": np.array([encoding.ids], np.int32), "types": np.array([encoding.type_ids], np.int32)}
-        outputs: list[Floats] = self._session.run(None, feed)
+        ids, types = np.array(self._encode(text), np.int32)[:, None]
+        outputs: list[Floats] = self._session.run(None, {"ids": ids, "types": types})
         return outputs
 
     def run(self, texts: Sequence[Text]) -> Floats:

@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 from localhyde.errors import LocalhydeError
-from localhyde.inference import loading
+from localhyde.inference import devices, loading
 from localhyde.inference.installed import installed
 from localhyde.inference.prompt import Prompt, Sampling
 
@@ -23,6 +23,7 @@ def _try_model(name: str) -> None:
         list(loading.load_writer(model).write(Prompt("Say hello.", ""), Sampling(1, 2, 0)))
     else:  # Loading checks the probe.
         (loading.load_encoder if model.card.role == "encoder" else loading.load_reranker)(model)
+    print(*devices.placements())
 
 
 if __name__ == "__main__":

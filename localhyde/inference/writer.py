@@ -18,8 +18,8 @@ _READING_STEP = 32
 
 
 class Writer:
-    def __init__(self, path: Path) -> None:
-        self._llama = Llama(path)
+    def __init__(self, path: Path, *, on_gpu: bool = False) -> None:
+        self._llama = Llama(path, on_gpu=on_gpu)
         self._before, self._after = self._frame(path)
         self._kept: list[int] = []
         self._busy = threading.Lock()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
@@ -55,16 +55,21 @@ class Bert:
 
     def graph(self, form: Form, inputs: Mapping[str, Array] | None = None) -> bytes:
         """`inputs` holds sample input rows of each linear layer, which quantization is fitted to."""
-        graph = _Graph(self, form, inputs or {})
+        graph = Graph(self, form, inputs or {})
         return graph.serialise([graph.output])
 
     def tapped_graph(self) -> tuple[bytes, list[str]]:
         """An fp32 graph that outputs the input of each linear layer, and the names of those layers."""
-        graph = _Graph(self, FP32, {})
+        graph = Graph(self, FP32, {})
         return graph.serialise(list(graph.taps.values())), list(graph.taps)
 
 
-class _Graph:
+class Graph:
+    """For a CPU: one text at a time, with onnxruntime's fused operators."""
+
+    INPUTS: ClassVar[dict[str, int]] = {"ids": TensorProto.INT32, "types": TensorProto.INT32}
+    TEXTS: ClassVar[int | str] = 1
+
     def __init__(self, bert: Bert, form: Form, inputs: Mapping[str, Array]) -> None:
         self._weights, self._config = bert.weights, bert.config
         self._form, self._inputs = form, inputs
@@ -85,8 +90,8 @@ class _Graph:
             self._nodes,
             "bert",
             [
-                helper.make_tensor_value_info(name, TensorProto.INT32, [1, "tokens"])
-                for name in ("ids", "types")
+                helper.make_tensor_value_info(name, kind, [self.TEXTS, "tokens"])
+                for name, kind in self.INPUTS.items()
             ],
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
             self._constants,
@@ -115,15 +120,16 @@ class _Graph:
         def table(kind: str) -> Array:
             return self._weights[f"embeddings.{kind}_embeddings.weight"]
 
-        # Half precision halves the largest tensor and the time to load it; only looked-up rows are widened.
-        stored = np.float32 if self._form is FP32 else np.float16
-        words = self._op(
-            "Cast", self._op("Gather", table("word").astype(stored), "ids"), to=TensorProto.FLOAT
-        )
+        words = self._words(table("word"))
         length = self._op("Shape", "ids", start=1)
         positions = self._op("Slice", table("position"), np.array([0]), length)
         rest = self._op("Add", self._op("Gather", table("token_type"), "types"), positions)
         return self._add_and_normalise(words, rest, "embeddings")
+
+    def _words(self, table: Array) -> str:
+        # Half precision halves the largest tensor and the time to load it; only looked-up rows are widened.
+        stored = table.astype(np.float32 if self._form is FP32 else np.float16)
+        return self._op("Cast", self._op("Gather", stored, "ids"), to=TensorProto.FLOAT)
 
     def _add_and_normalise(self, state: str, skipped: str, name: str) -> str:
         scale_and_shift = self._pair(f"{name}.LayerNorm")
@@ -135,13 +141,28 @@ class _Graph:
         most = self._form.most
         projections = [f"{layer}attention.self.{part}" for part in ("query", "key", "value")]
         parts = self._node("Split", self._linear(state, most, *projections), results=3, axis=-1)
-        heads = self._config["num_attention_heads"]
-        attended = self._op("MultiHeadAttention", *parts, num_heads=heads, domain=FUSED)
+        attended = self._attention(*parts)
         attended = self._linear(attended, most, f"{layer}attention.output.dense")
         state = self._add_and_normalise(attended, state, f"{layer}attention.output")
-        wide = self._op("Gelu", self._linear(state, most, f"{layer}intermediate.dense"), domain=FUSED)
+        wide = self._gelu(self._linear(state, most, f"{layer}intermediate.dense"))
         narrow = self._linear(wide, self._form.feed_forward_output, f"{layer}output.dense")
         return self._add_and_normalise(narrow, state, f"{layer}output")
+
+    def _attention(self, query: str, key: str, value: str) -> str:
+        heads = self._config["num_attention_heads"]
+        return self._op("MultiHeadAttention", query, key, value, num_heads=heads, domain=FUSED)
+
+    def _gelu(self, state: str) -> str:
+        return self._op("Gelu", state, domain=FUSED)
+
+    def _mean(self, state: str) -> str:
+        return self._op("ReduceMean", state, axes=[1], keepdims=0)
+
+    def _unit(self, rows: str) -> str:
+        return self._op("LpNormalization", rows)
+
+    def _matrix(self, weight: Array) -> str | Array:
+        return weight
 
     def _linear(self, state: str, kind: str, *names: str) -> str:
         """One matrix product for all the named layers, which share their input."""
@@ -159,15 +180,15 @@ class _Graph:
                 "MatMulNBits", state, numbers, scales, bits=8, accuracy_level=4, domain=FUSED, **shape
             )
         else:
-            product = self._op("MatMul", state, weight.T)
+            product = self._op("MatMul", state, self._matrix(weight.T))
         return self._op("Add", product, bias)
 
     def _head(self, state: str, card: Card) -> str:
         if card.role == "encoder" and card.pooling == "mean":
-            pooled = self._op("ReduceMean", state, axes=[1], keepdims=0)
+            pooled = self._mean(state)
         else:
             pooled = self._op("Gather", state, np.array(0), axis=1)
         if card.role == "reranker":
             pooled = self._op("Tanh", self._linear(pooled, "fp32", "pooler.dense"))
             return self._linear(pooled, "fp32", "classifier")
-        return self._op("LpNormalization", pooled) if card.normalise else pooled
+        return self._unit(pooled) if card.normalise else pooled

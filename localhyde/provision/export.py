@@ -10,10 +10,11 @@ import numpy as np
 
 from localhyde.errors import ModelError
 from localhyde.inference.encoder import Encoder
-from localhyde.inference.installed import GRAPH, TOKENIZER, Model
-from localhyde.inference.network import PROBE, Floats, Network, Text
+from localhyde.inference.installed import GPU_GRAPH, GRAPH, TOKENIZER, Model
+from localhyde.inference.network import PROBE, Floats, Network, Text, cpu_session
 from localhyde.inference.tokenizer import Tokenizer
 from localhyde.provision.bert import FORMS, FP32, Bert
+from localhyde.provision.bert_gpu import gpu_graph
 from localhyde.provision.checkpoint import read_json
 
 AGREEMENT = 0.995
@@ -45,13 +46,15 @@ def export(checkpoint: Path, model: Model, agreement: float = AGREEMENT) -> Mode
         # A reranker gives one number a pair, so its scores are compared as one vector.
         return outputs if card.role == "encoder" else (outputs - outputs.mean()).T
 
-    exact = Network(bert.graph(FP32), tokenizer, card.window)
+    exact = Network(cpu_session(bert.graph(FP32)), tokenizer, card.window)
     _check_published(Encoder(card, exact))
     expected, probe = results(exact), exact.run([PROBE])[0].tolist()
     del exact
 
     tapped, layers = bert.tapped_graph()
-    samples = map(Network(tapped, tokenizer, card.window).outputs, inputs_from(probes["calibration"]))
+    samples = map(
+        Network(cpu_session(tapped), tokenizer, card.window).outputs, inputs_from(probes["calibration"])
+    )
     inputs = {
         layer: np.concatenate(rows, axis=1)[0]
         for layer, rows in zip(layers, zip(*samples, strict=True), strict=True)
@@ -60,9 +63,10 @@ def export(checkpoint: Path, model: Model, agreement: float = AGREEMENT) -> Mode
 
     for form in FORMS:
         graph = bert.graph(form, inputs)
-        measured = mean_cosine(results(Network(graph, tokenizer, card.window)), expected)
+        measured = mean_cosine(results(Network(cpu_session(graph), tokenizer, card.window)), expected)
         if measured >= agreement:
             (model.folder / GRAPH).write_bytes(graph)
+            (model.folder / GPU_GRAPH).write_bytes(gpu_graph(bert))
             return replace(model, form=form.name, agreement=measured, probe=probe)
     raise ModelError(f"{card.name} gives no usable numbers in any form. Copy the checkpoint again.")
 

@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from localhyde.errors import ModelError
+from localhyde.inference import gpus
 from localhyde.inference.cards import ROLES, Card, Role, card_named, default_card, shipped_cards
-from localhyde.inference.installed import Model, choose, chosen, installed
+from localhyde.inference.installed import GPU_GRAPH, Model, choose, chosen, installed
 from localhyde.paths import models_home
 from localhyde.progress import Progress, Reporter, silent
 from localhyde.provision.download import download
@@ -48,6 +49,8 @@ class Fetcher:
         try:
             model = installed(card.name)
             model.verify()
+            if card.role != "writer" and GPU_GRAPH not in model.checksums and gpus.candidates():
+                raise ModelError(f"{card.name} was prepared for the CPU only.")
         except ModelError:
             if not card.commercial:
                 self.tell(f"{card.name} is licensed under {card.licence}: no commercial use.")

@@ -21,6 +21,7 @@ class Background:
         self._stopped = False
         self.upkeep = Upkeep(index, self._post)
         self.searching = Searching(index, settings.search, self._post, self.lane)
+        self.learning = self.lane("learning")
         self._indexing = Lane("indexing", self._failed)
 
     def start(self) -> None:

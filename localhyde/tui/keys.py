@@ -16,6 +16,7 @@ class Command(NamedTuple):
 # In the order in which a narrow footer keeps them.
 COMMANDS = (
     Command("enter", "refine", "Refine the hits with hypotheses", "Refine"),
+    Command("f5", "answer", "Answer the question, with citations", "Answer"),
     Command("ctrl+o", "open", "Open the file at this line or page", "Open"),
     Command("ctrl+y", "copy", "Copy the passage with its citation", "Copy"),
     Command("ctrl+g", "map", "Show or hide the map", "Map"),
@@ -28,6 +29,9 @@ COMMANDS = (
     Command("f2", "edit", "Edit the hypotheses and search with them", "Hypotheses"),
     Command("f3", "unsearched", "List the unsearched files", "Unsearched"),
     Command("f4", "folder", "Search another folder", "Folder"),
+    Command("f8", "judge(True)", "Mark this hit as relevant, or unmark it", "Relevant"),
+    Command("f9", "judge(False)", "Mark this hit as not relevant, or unmark it", "Not"),
+    Command("ctrl+n", "learn", "Compare or tune the ranking on your marks", "Learn"),
     Command("f6", "encrypt", "Index a new folder with a passphrase"),
     Command("f7", "app.toggle_dark", "Switch between light and dark"),
     Command("escape", "back", "Stop the writer, go back, or clear the query"),

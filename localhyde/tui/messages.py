@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from textual.message import Message
 
 if TYPE_CHECKING:
+    from localhyde.answering.answers import Answer
     from localhyde.progress import Progress
     from localhyde.search.results import Coverage, Hit, Results
 
@@ -26,19 +27,24 @@ class Request:
     """Run the writer even where `auto` would skip it."""
     like: Hit | None = None
     """Find documents like this one, whatever the query."""
+    answer: bool = False
+    """Answer the query. The hits are then the answer's sources."""
     k: int = PAGE
     purpose: Literal["new", "again", "more"] = "new"
     """Whether its hits start a list, renew the one on screen, or lengthen it."""
 
     @property
     def slow(self) -> bool:
-        return self.refine or self.like is not None
+        return self.refine or self.answer or self.like is not None
 
 
 @dataclass
 class Answered(Message):
     request: Request
     results: Results
+    marks: dict[tuple[str, str], bool] = field(default_factory=dict)
+    """Whether the user has called a document relevant to the query, by path and member."""
+    answer: Answer | None = None
 
 
 @dataclass

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import closing, suppress
-from typing import Any
+from typing import Any, Literal
 
 from textual.message import Message
 
+from localhyde.answering.answers import Answer
 from localhyde.api.index import Index
 from localhyde.errors import LocalhydeError
+from localhyde.inference import devices
+from localhyde.search.query import parse
 from localhyde.search.results import Hit, Results
 from localhyde.search.styles import DEFAULT
 from localhyde.tui.lane import Lane
@@ -67,19 +70,28 @@ class Searching:
                 self._index.search("warm", "hybrid", 1)
                 self._warm = True
                 self._post(Warmed())
+                self._describe_device(encoder, style, notices)
         except LocalhydeError as error:
             self._post(Described(encoder, style, [f"Only keywords are searched. {error}"]))
+
+    def _describe_device(self, encoder: str, style: str, notices: list[str]) -> None:
+        for placed in devices.placements():
+            if placed.model == encoder and (placed.device != devices.CPU or placed.obstacle):
+                name = encoder if placed.obstacle else f"{encoder} on the GPU"
+                self._post(Described(name, style, notices + [str(placed)] * bool(placed.obstacle)))
 
     def _answer(self, request: Request) -> None:
         try:
             if request.like:
                 hits = self._index.similar(request.like, request.k)
                 self._post(Answered(request, Results(request.query, "dense", "final", hits)))
+            elif request.answer:
+                self._ask(request)
             elif request.refine:
                 self._refine(request)
             else:
                 mode = _WHILE_TYPING.get(request.mode, request.mode) if self._warm else "keyword"
-                self._post(Answered(request, self._index.search(request.query, mode, request.k, prefix=True)))
+                self._show(request, self._index.search(request.query, mode, request.k, prefix=True))
         except LocalhydeError as error:
             self._post(Refused(request, str(error)))
 
@@ -94,4 +106,20 @@ class Searching:
         )
         with closing(stages):
             while request is self._latest and (results := next(stages, None)):
-                self._post(Answered(request, results))
+                self._show(request, results)
+
+    def _ask(self, request: Request) -> None:
+        with closing(self._index.answering(request.query)) as stages:
+            while request is self._latest and (answer := next(stages, None)):
+                hits = [
+                    source.hit for source in (*(claim.source for claim in answer.claims), *answer.nearest)
+                ]
+                stage: Literal["final", "writing"] = "final" if answer.stage == "final" else "writing"
+                self._show(
+                    request, Results(request.query, "auto", stage, hits, notices=answer.notices), answer
+                )
+
+    def _show(self, request: Request, results: Results, answer: Answer | None = None) -> None:
+        judged = self._index.judgements(request.query) if parse(request.query).question else []
+        marks = {(each.path, each.member): each.grade > 0 for each in judged}
+        self._post(Answered(request, results, marks, answer))

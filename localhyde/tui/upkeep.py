@@ -9,7 +9,7 @@ from textual.message import Message
 from localhyde.api.index import WAITING_FOR_FOLDER, WAITING_FOR_TURN, Index
 from localhyde.errors import LocalhydeError
 from localhyde.indexing.update import Update
-from localhyde.progress import Progress
+from localhyde.progress import Pace, Progress
 from localhyde.tui.messages import Progressed
 
 _REPORT_SECONDS = 0.5
@@ -30,7 +30,7 @@ class Upkeep:
         self._index, self._post = index, post
         self._stop = threading.Event()
         self._resume_at = self._report_at = 0.0
-        self._step_start = Progress(""), 0.0
+        self._pace = Pace()
         self._coverage = index.coverage()
 
     def give_way(self) -> None:
@@ -63,20 +63,14 @@ class Upkeep:
         if progress.step == "Looking for changes":  # It recurs all day, and would only flicker.
             return
         now = time.monotonic()
-        if progress.step != self._step_start[0].step or progress.total != self._step_start[0].total:
-            self._step_start, self._report_at = (progress, now), now
-        if now >= self._report_at:
+        if self._pace.is_new(progress) or now >= self._report_at:
             self._report_at = now + _REPORT_SECONDS
-            first, since = self._step_start
-            left = None
-            if progress.total and progress.done > first.done:
-                left = (now - since) / (progress.done - first.done) * (progress.total - progress.done)
-            self._tell(progress, left)
+            self._tell(progress, self._pace.seconds_left(progress))
 
     def _finished(self, update: Update) -> None:
         edited = bool(update.read or update.removed)
         if not (update.embedded and self._index.coverage().waiting):
-            self._step_start = Progress(""), 0.0
+            self._pace = Pace()
             self._tell(edited=edited)
         elif edited:  # The next slice of embedding follows at once, so the bar stays.
             self._tell(Progress("Embedding"), edited=True)

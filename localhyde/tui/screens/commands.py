@@ -11,6 +11,7 @@ from textual import work
 from textual.binding import BindingType
 
 from localhyde.errors import LocalhydeError
+from localhyde.inference.devices import placements
 from localhyde.tui import keys
 from localhyde.tui.messages import Request
 from localhyde.tui.screens.search import SearchScreen
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
     from localhyde.settings import Settings
     from localhyde.tui.outside import Outside
 
-_NEED_AN_INDEX = {"filter", "history", "style", "edit", "unsearched", "map"}
-_NEED_A_HIT = {"open", "copy", "similar"}
+_NEED_AN_INDEX = {"filter", "history", "style", "edit", "unsearched", "map", "answer", "learn"}
+_NEED_A_HIT = {"open", "copy", "similar", "judge"}
 
 
 class CommandedScreen(SearchScreen):
@@ -60,9 +61,41 @@ class CommandedScreen(SearchScreen):
             self.search(refine=True, insist=again)
         self._remember()
 
+    def action_answer(self) -> None:
+        if self.box.value.strip():
+            self.ask(Request(self.box.value, answer=True))
+            self._remember()
+        else:
+            self.notify("Type a question first.")
+
+    async def action_judge(self, relevant: bool) -> None:
+        listed, request = self.panes.hit_list, self.panes.request
+        if not request or not (hit := listed.selected):
+            return
+        if request.like:
+            self.notify("These are not hits for the query. Esc goes back to those.")
+            return
+        mark = None if listed.mark_of(hit) == relevant else relevant
+        try:
+            await to_thread(self.index.judge, request.query, hit, mark)
+        except LocalhydeError as error:
+            self.notices.post("search", f"The mark was not saved. {error}")
+        else:
+            listed.mark(hit, mark)
+
+    @work
+    async def action_learn(self) -> None:
+        from localhyde.tui.screens.learning import learn
+
+        assert self.background
+        await learn(self.app, self.background, len(await to_thread(self.index.judgements)))
+        self.renew()
+
     def action_back(self) -> None:
         if self.panes.hypotheses.writing:
             self.stop_writer()
+        elif self.request and self.request.answer:
+            self.search()
         elif self.request and self.request.like:
             self.ask(self._way_back and replace(self._way_back, purpose="new"))
         else:
@@ -163,6 +196,8 @@ class CommandedScreen(SearchScreen):
         from localhyde.tui.screens.help import Help
 
         facts = {"Encoder": self.top.encoder or "none yet", "Network": ban_status().description}
+        if placed := placements():
+            facts["Devices"] = " ".join(map(str, placed))
         if self.background:
             facts["Index"] = (
                 "Encrypted" if self.top.encrypted else "Not encrypted: see localhyde index --encrypt"

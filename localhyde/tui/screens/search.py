@@ -64,6 +64,7 @@ class SearchScreen(Screen[None]):
             self.notices.post("search")
         elif request.purpose == "new":
             self.background.upkeep.give_way()
+            self.panes.answer.show(None)
             if request.refine and request.mode in ("auto", "hyde"):
                 self.panes.hypotheses.begin(request.given)
             else:
@@ -83,7 +84,11 @@ class SearchScreen(Screen[None]):
         request, results = answer.request, answer.results
         if request is not self.request or not self.background:
             return
-        self.panes.show(request, results)
+        self.panes.hit_list.marks = answer.marks
+        if answer.answer:
+            self.panes.show_answer(request, results, answer.answer)
+        else:
+            self.panes.show(request, results)
         if results.stage != "final":
             self.background.upkeep.give_way()
             return
@@ -92,12 +97,13 @@ class SearchScreen(Screen[None]):
         if not self.panes.hit_list.hits:
             self._advise()
         if self._outdated:
-            self._renew()
+            self.renew()
 
     def on_refused(self, refusal: Refused) -> None:
         if refusal.request is self.request:
             self.pending = self.panes.more = False
             self.panes.hypotheses.clear()
+            self.panes.answer.show(None)
             self.notices.post("search", refusal.reason)
 
     def on_described(self, described: Described) -> None:
@@ -106,7 +112,7 @@ class SearchScreen(Screen[None]):
 
     def on_warmed(self, _: Warmed) -> None:
         if self.request and not self.request.slow:
-            self._renew()
+            self.renew()
 
     def on_progressed(self, state: Progressed) -> None:
         if not self.background:
@@ -114,7 +120,7 @@ class SearchScreen(Screen[None]):
         self.status.state = state
         self.notices.post("index", state.problem)
         if state.changed:
-            self._renew()
+            self.renew()
         if not self.panes.hit_list.hits and not self.pending:
             self._advise()
 
@@ -147,7 +153,7 @@ class SearchScreen(Screen[None]):
         """Nothing on screen is about to change, unless the folder does."""
         return not self.pending and not self._settling and (not self.background or self.background.idle)
 
-    def _renew(self) -> None:
+    def renew(self) -> None:
         """The hits may have changed. A search under way is left to finish first."""
         self._outdated = self.pending
         if self.request and not self.pending:
@@ -158,4 +164,5 @@ class SearchScreen(Screen[None]):
         self._advise()
 
     def _advise(self) -> None:
-        self.panes.advise(advice_for(self.request, self.status.state))
+        answering = self.request and self.request.answer  # The answer itself says that there is none.
+        self.panes.advise(("", "") if answering else advice_for(self.request, self.status.state))

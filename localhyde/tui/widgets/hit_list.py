@@ -39,6 +39,8 @@ class HitList(Lines):
         self.place = 0
         self.within = ""
         """The subfolder that every hit is in, which need not be shown."""
+        self.marks: dict[tuple[str, str], bool] = {}
+        """The user's judgements for this query."""
         self._picked = False
         self._before: dict[Hashable, int] | None = None
         self._rows: dict[int, list[Strip]] = {}
@@ -93,6 +95,15 @@ class HitList(Lines):
             self.hits[place] = hit
             self._rows.pop(place, None)
             self.refresh()
+
+    def mark(self, hit: Hit, relevant: bool | None) -> None:
+        self.marks.pop(document := (hit.passage.relative, hit.passage.member), None)
+        if relevant is not None:
+            self.marks[document] = relevant
+        self._redraw()
+
+    def mark_of(self, hit: Hit) -> bool | None:
+        return self.marks.get((hit.passage.relative, hit.passage.member))
 
     def select(self, place: int) -> None:
         if not self.hits:
@@ -169,11 +180,13 @@ class HitList(Lines):
     def _title(self, place: int, width: int) -> list[Stroke]:
         passage, movement = self.hits[place].passage, self.movement(place)
         number, movement = f"{place + 1} ", f"{movement} ".lstrip()
+        mark = {True: "✓ ", False: "✗ ", None: ""}[self.mark_of(self.hits[place])]
         folder, _, name = passage.relative.removeprefix(self.within).rpartition("/")
         name += f" > {passage.member}" * bool(passage.member)
-        path = tail(inert_line(f"{folder}/{name}" if folder else name), width - len(number + movement))
+        path = tail(inert_line(f"{folder}/{name}" if folder else name), width - len(number + mark + movement))
         return [
             (number, "faint"),
+            (mark, "up" if mark == "✓ " else "down"),
             (movement, "down" if movement.startswith("▼") else "up"),
             (path[: -len(name)], "faint"),
             (path[-len(name) :], "name"),

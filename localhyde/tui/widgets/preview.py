@@ -63,7 +63,12 @@ class Preview(Lines):
 
     def show(self, hit: Hit | None) -> None:
         """A renewed search that finds the same passages leaves the reader where they were."""
-        subject = hit and (hit.passage, hit.marker, {other.passage.position for other in hit.others})
+        subject = hit and (
+            hit.passage,
+            hit.marker,
+            hit.cited,
+            {other.passage.position for other in hit.others},
+        )
         if subject == self._subject and hit and (not hit.closest or any(hit is m for m in self.matches)):
             return
         self._subject = subject
@@ -191,10 +196,7 @@ class Preview(Lines):
         if kind == "title":
             line = [(text[slice(*span)], "name")]
         else:
-            line = (
-                strokes(text, span, [hit.closest], "closest")
-                if hit.closest
-                else strokes(text, span, hit.marks)
-            )
+            sentence = hit.cited or hit.closest
+            line = strokes(text, span, [sentence], "closest") if sentence else strokes(text, span, hit.marks)
         bar = "▌ " if position == self._shown.passage.position else "  "
         return self.strip([(bar, "accent"), *line], self.width)

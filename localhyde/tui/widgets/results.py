@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
+from localhyde.tui.widgets.answer import AnswerPane
 from localhyde.tui.widgets.guidance import Advice, Guidance
 from localhyde.tui.widgets.hit_list import HitList
 from localhyde.tui.widgets.hypotheses import HypothesisPane
@@ -14,6 +16,7 @@ from localhyde.tui.widgets.map import Map
 from localhyde.tui.widgets.preview import Preview
 
 if TYPE_CHECKING:
+    from localhyde.answering.answers import Answer
     from localhyde.search.results import Hit, Results
     from localhyde.tui.background import Background
     from localhyde.tui.messages import Request
@@ -26,6 +29,7 @@ class ResultPanes(Vertical):
         super().__init__()
         self.hit_list, self.preview, self.map = HitList(), Preview(), Map()
         self.hypotheses, self.guidance = HypothesisPane(), Guidance()
+        self.answer = AnswerPane()
         self._panes = Horizontal(self.hit_list, Vertical(self.preview, self.map, id="side"), id="panes")
         self._advice = Vertical(self.guidance, id="advice")
         self._panes.display = False
@@ -38,7 +42,7 @@ class ResultPanes(Vertical):
         self._map_wanted: bool | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self._panes, self._advice, self.hypotheses)
+        yield from (self.answer, self._panes, self._advice, self.hypotheses)
 
     def read_from(self, background: Background) -> None:
         index = background.index
@@ -54,6 +58,7 @@ class ResultPanes(Vertical):
         self.results = self.request = None
         self.hit_list.start([])
         self.hypotheses.clear()
+        self.answer.show(None)
 
     def show(self, request: Request, results: Results) -> None:
         final = results.stage == "final"
@@ -88,6 +93,21 @@ class ResultPanes(Vertical):
             else "Hits"
         )
         self._arrange()
+
+    def show_answer(self, request: Request, results: Results, answer: Answer) -> None:
+        """The hits become its sources, in the order of their numbers, as soon as there is one."""
+        final = answer.stage == "final"
+        if final or request.purpose == "new":
+            self.answer.show(answer)
+            if (final or results.hits) and (
+                request is not self.request or results.hits != self.hit_list.hits
+            ):
+                self.show(replace(request, purpose="new"), replace(results, stage="final"))
+                self.request = request
+                self.hit_list.border_title = "Sources" if answer.claims else "Nearest, which may not answer"
+
+    def on_answer_pane_cited(self, cited: AnswerPane.Cited) -> None:
+        self.hit_list.select(cited.place)
 
     def toggle_map(self) -> None:
         self._map_wanted = not self.map.display
