@@ -47,12 +47,14 @@ def fault(claim: str, source: Source, question: str) -> str | None:
     if missing := [figure for figure in _figures(claim) if figure not in _figures(passage)]:
         return f"the passage lacks the number {missing[0]}"
     quotations = ["".join(parts) for parts in _QUOTATION.findall(claim)]
-    for kind, phrases in (("name", _names(claim)), ("quotation", quotations)):
+    said, asked, held = (stems(text, source) for text in (claim, question, passage))
+    # Any word has a capital at the start of a sentence, so there another form of it will do.
+    names = [n for n in _names(claim) if " " in n or not claim.startswith(n) or not stems(n, source) <= held]
+    for kind, phrases in (("name", names), ("quotation", quotations)):
         if missing := [phrase for phrase in phrases if tokens(phrase) and not phrase_test(phrase)(passage)]:
             return f"the passage lacks the {kind} {missing[0]}"
     if _VERDICT.match(claim):
         return "a yes or no cannot be checked"
-    said, asked, held = (stems(text, source) for text in (claim, question, passage))
     if len(said) < _FEWEST_WORDS or not (said - asked) & held:
         return "it adds nothing to the question"
     if len(said & (held | asked)) < _SUPPORTED * len(said):
