@@ -1,5 +1,7 @@
 """The modes, routing, hypotheses, compound questions and weak hits, on the sample folder."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -14,7 +16,9 @@ from localhyde.search.corpus import opened
 from localhyde.search.fusion import Arms, hyde_vector, rank
 from localhyde.search.hypotheses import drift, faults
 from localhyde.search.query import Restriction
+from localhyde.search.reranking import reranked
 from localhyde.search.styles import STYLES
+from localhyde.search.weights import Weights
 from localhyde.search.words import words_of
 from tests.conftest import names
 
@@ -200,6 +204,30 @@ def test_other_strategies_share_the_writer_and_fusion(index, strategy, count):
     results = index.search("tuition refund rules", strategy=strategy, route=False, length=10)
     assert len(results.hypotheses) == count
     assert results.hits[0].ranks == {"keyword": 1, "dense": 1, "reranker": 1}
+
+
+def test_feedback_lifts_what_is_like_the_best_hits(models, indexed):
+    topics = [
+        "bread",
+        "trains",
+        "tax",
+        "chess",
+        "glaciers",
+        "violins",
+        "dentists",
+        "football",
+        "ships",
+        "bees",
+    ]
+    filler = {f"{t}{n}.txt": f"Note {n} is about {t}." for t in topics for n in range(3)}
+    cats = {"a.txt": "Cats purr and hunt mice.", "b.txt": "A kitten chases a mouse and meows."}
+    with opened(indexed(filler | cats).scopes, Restriction()) as corpus:
+        every = rank(corpus, Arms(corpus.everything()), None)
+        order = sorted(every, key=lambda entry: {"a.txt": 0, "b.txt": 2}.get(entry.best.relative, 1))
+        first = [replace(entry, score=1.0 if place else 2.0) for place, entry in enumerate(order)]
+        plain, fed = (reranked(first, np.zeros(0), corpus, Weights(feedback=weight)) for weight in (0, 1))
+    assert plain == first
+    assert [entry.best.relative for entry in fed[:2]] == list(cats)
 
 
 def test_going_on_from_a_hit(index):

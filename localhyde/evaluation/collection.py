@@ -22,7 +22,7 @@ class Judged:
 
 def records(path: Path) -> Iterator[tuple[str, str, str]]:
     """The id, title and text of each line."""
-    for number, line in enumerate(lines_of(path), 1):
+    for number, line in enumerate(_lines(path), 1):
         if line.strip():
             try:
                 record = json.loads(line)
@@ -38,7 +38,7 @@ def judged_questions(folder: Path, split: str, sample: int | None = None) -> lis
     path = folder / "qrels" / f"{split}.tsv"
     questions = {name: text for name, _, text in records(folder / "queries.jsonl")}
     grades: dict[str, dict[str, int]] = {}
-    for number, row in enumerate(csv.reader(lines_of(path), delimiter="\t"), 1):
+    for number, row in enumerate(csv.reader(_lines(path), delimiter="\t"), 1):
         try:
             name, document, grade = row
             grades.setdefault(name, {})[document_id(document, "")] = int(grade)
@@ -79,7 +79,7 @@ def _digest(name: str) -> str:
     return hashlib.sha256(name.encode()).hexdigest()
 
 
-def lines_of(path: Path) -> Iterator[str]:
+def _lines(path: Path) -> Iterator[str]:
     if not path.is_file():
         raise InputError(f"{path} does not exist. Name a folder in BEIR layout, or another --split.")
     with path.open(encoding="utf-8-sig", errors="replace") as file:

@@ -8,8 +8,9 @@ from pathlib import Path, PurePosixPath
 from typing import TextIO
 from urllib.parse import unquote
 
+from localhyde.documents.parts import UnreadableError
 from localhyde.errors import InputError
-from localhyde.evaluation.collection import document_id, judged_questions, lines_of
+from localhyde.evaluation.collection import document_id, judged_questions
 from localhyde.search.query import parse
 from localhyde.store.judgements import Judgement
 
@@ -30,14 +31,22 @@ def read(source: Path, split: str) -> list[Row]:
         raise InputError(f"{source} is no CSV, TSV or JSONL file, and no folder in BEIR layout. Name one.")
     if source.stat().st_size > _LARGEST:
         raise InputError(f"{source} is larger than {_LARGEST >> 20} MB. Split it into several files.")
-    rows = list(_json_rows(source) if source.suffix.lower() == ".jsonl" else _table_rows(source))
+    rows = list((_json_rows if source.suffix.lower() == ".jsonl" else _table_rows)(source, _lines(source)))
     if not rows:
         raise InputError(f"{source} holds no judgement. {_FORMS}")
     return rows
 
 
-def _table_rows(source: Path) -> Iterator[Row]:
-    lines = list(lines_of(source))
+def _lines(source: Path) -> list[str]:
+    from localhyde.documents.readers.decoding import open_text
+
+    try:
+        return list(open_text(source.read_bytes()))
+    except UnreadableError as error:
+        raise InputError(f"{source} is not text. Save it as CSV.") from error
+
+
+def _table_rows(source: Path, lines: list[str]) -> Iterator[Row]:
     first = next((line for line in lines if line.strip()), "")
     # Spreadsheets in much of Europe save "CSV" with semicolons.
     delimiter = next((mark for mark in "\t;" if len(next(csv.reader([first], delimiter=mark))) > 1), ",")
@@ -54,8 +63,8 @@ def _table_rows(source: Path) -> Iterator[Row]:
         raise InputError(f"Line {table.line_num} of {source} cannot be read. {_FORMS}") from error
 
 
-def _json_rows(source: Path) -> Iterator[Row]:
-    for number, line in enumerate(lines_of(source), 1):
+def _json_rows(source: Path, lines: list[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
         try:
             match json.loads(line) if line.strip() else None:
                 case None:

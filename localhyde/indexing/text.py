@@ -24,6 +24,8 @@ from localhyde.store.store import Store
 _COMMIT_SECONDS = 1.0
 _LARGE_FILE = 1 << 20
 _FORBIDDEN = " forbidden"
+_DOUBTFUL = " doubtful"
+"""Added to a signature, so that it fits no file and the file is read again."""
 
 
 class ReadFile(NamedTuple):
@@ -120,7 +122,7 @@ def update_text(
                     for document in reading.documents
                 ]
                 seen = _text(signature) + _FORBIDDEN * forbidden
-                state = FileState(seen * trusted, fitted, able if reading.problems else None)
+                state = FileState(seen + _DOUBTFUL * (not trusted), fitted, able if reading.problems else None)
                 if passing and path in states:  # A failing drive must not cost what it held.
                     kept = [f"{problem}; its earlier text is searched" for problem in reading.problems]
                     yield ReadFile(path, state, None, kept)

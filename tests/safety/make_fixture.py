@@ -13,6 +13,7 @@ import apsw
 import localhyde
 from localhyde.store import graphs, notes
 from localhyde.store.database import FORMAT
+from localhyde.store.judgements import Judgement
 from localhyde.store.locating import index_file
 from tests.conftest import CACHE, ENCODER
 from tests.safety.support import PASSPHRASE, build, store_of
@@ -28,6 +29,7 @@ if __name__ == "__main__":
         build(folder, encoder=ENCODER)
         with localhyde.open(folder) as index:
             index.style = "Write a clause."
+            index.add_judgements([Judgement("when can I eat?", "menu.md", "", 1)])
             index.remember("notice period")
             notes.keep_hypotheses(store_of(index), b"request", "Who may leave?", ["The tenant may."])
         (FIXTURES / f"{FORMAT}-plain.db.xz").write_bytes(lzma.compress(index_file(folder).read_bytes()))

@@ -9,8 +9,11 @@ import pytest
 
 import localhyde
 from localhyde.errors import EncoderMismatchError
+from localhyde.indexing import update as updating
+from localhyde.indexing.shortcut import survey_of_files
+from localhyde.progress import silent
 from tests.conftest import ENCODER, cli, write_files
-from tests.safety.support import FILES, build, found, settle, update
+from tests.safety.support import FILES, assert_equals_fresh_build, build, found, settle, store_of, update
 
 
 def test_an_edit_of_the_same_size_with_its_date_restored_is_noticed(folder):
@@ -113,3 +116,27 @@ def test_vectors_of_two_encoders_never_mix(folder, own_models):
         assert index.search("tenant", "keyword").hits
     with localhyde.open(folder, rebuild=True) as index:
         assert (index.update().embedded, index.status().encoder) == (len(FILES), ENCODER)
+
+
+@pytest.mark.parametrize(
+    ("change", "paths", "walks"),
+    [
+        (lambda folder: (folder / "lease.txt").write_text("New terms."), ["lease.txt"], False),
+        (lambda folder: (folder / "lease.txt").rename(folder / "it/a.txt"), ["lease.txt", "it/a.txt"], False),
+        (lambda folder: (folder / "it/accounts.txt").unlink(), ["it/accounts.txt", "it/gone.tmp"], False),
+        (lambda folder: (folder / "it").rename(folder / "tech"), ["it", "tech"], True),
+        (lambda folder: (folder / "it").rename(folder.parent / "away"), ["it"], True),
+        (lambda folder: (folder / "new.xyz").write_bytes(b"\0"), ["new.xyz"], None),
+        (lambda folder: (folder / "link.txt").symlink_to("lease.txt"), ["link.txt"], True),
+        (lambda folder: write_files(folder, {"a/b.txt": "Deep."}), ["a"], True),
+        (lambda folder: (folder / ".localhydeignore").write_text("it/"), [".localhydeignore"], True),
+    ],
+)
+def test_a_watched_change_gives_what_a_walk_would(folder, change, paths, walks):
+    build(folder)
+    with localhyde.open(folder) as index:
+        change(folder)
+        changed = [folder / path for path in paths]
+        assert walks in (None, survey_of_files(store_of(index), folder, changed) is None)
+        updating.update(store_of(index), folder, None, silent, None, changed)
+        assert_equals_fresh_build(index)

@@ -5,7 +5,7 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE files (
     id INTEGER PRIMARY KEY,
     path BLOB NOT NULL UNIQUE,  -- Relative to the folder. Bytes, since a name need not be UTF-8.
-    signature TEXT NOT NULL,    -- Differs once the file has changed. Empty means "read it again".
+    signature TEXT NOT NULL,    -- Differs once the file has changed.
     fitted TEXT NOT NULL,       -- The encoder whose window its passages were cut to.
     abilities TEXT              -- If some of it could not be read: what the readers could do then.
 );
