@@ -122,7 +122,9 @@ def update_text(
                     for document in reading.documents
                 ]
                 seen = _text(signature) + _FORBIDDEN * forbidden
-                state = FileState(seen + _DOUBTFUL * (not trusted), fitted, able if reading.problems else None)
+                state = FileState(
+                    seen + _DOUBTFUL * (not trusted), fitted, able if reading.problems else None
+                )
                 if passing and path in states:  # A failing drive must not cost what it held.
                     kept = [f"{problem}; its earlier text is searched" for problem in reading.problems]
                     yield ReadFile(path, state, None, kept)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import apsw
 
@@ -45,6 +46,29 @@ def is_sound(sql: Sql) -> bool:
         return False
 
 
+class _Connection(apsw.Connection):
+    """apsw 3.54 never frees a cursor that outlives another, and each such cursor slows every later one."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(str(path), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
+        self._cursors = cursors = WeakSet[apsw.Cursor]()
+
+        def tracked(connection: apsw.Connection) -> apsw.Cursor:
+            cursors.add(cursor := apsw.Cursor(connection))
+            return cursor
+
+        self.cursor_factory = tracked
+
+    @contextmanager
+    def tidying(self) -> Iterator[None]:
+        """Closes the cursors that a transaction leaves."""
+        try:
+            yield
+        finally:
+            while self._cursors and not self.in_transaction:
+                self._cursors.pop().close(True)
+
+
 class UnreadableError(IndexDamagedError):
     """Not even the first page can be read, which is also what a wrong passphrase looks like."""
 
@@ -66,8 +90,8 @@ class Database:
             self._reader = self._connect(held, passphrase)
             self._held = held.pop_all()
 
-    def _connect(self, held: ExitStack, passphrase: str | None) -> Sql:
-        sql = apsw.Connection(str(self.path), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
+    def _connect(self, held: ExitStack, passphrase: str | None) -> _Connection:
+        sql = _Connection(self.path)
         held.callback(sql.close, True)
         sql.set_busy_timeout(60_000)
         # A file that is refused must stay as it is, with its journal.
@@ -106,7 +130,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Sql]:
         """All reads inside see the index as it was at one moment."""
-        with self._read_lock, self._explained(), self._reader:
+        with self._read_lock, self._explained(), self._reader.tidying(), self._reader:
             try:
                 yield self._reader
             except (LookupError, ValueError, TypeError, apsw.SQLError) as error:
@@ -120,7 +144,7 @@ class Database:
         if not self._write_lock.acquire(timeout=wait):
             raise locks.busy()
         try:
-            with self._explained():
+            with self._explained(), self._writer.tidying():
                 self._writer.set_busy_timeout(int(wait * 1000))
                 self._writer.execute("BEGIN IMMEDIATE")
                 try:

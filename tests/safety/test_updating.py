@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -5,6 +6,7 @@ import signal
 import subprocess
 import sys
 
+import apsw
 import pytest
 
 import localhyde
@@ -116,6 +118,18 @@ def test_vectors_of_two_encoders_never_mix(folder, own_models):
         assert index.search("tenant", "keyword").hits
     with localhyde.open(folder, rebuild=True) as index:
         assert (index.update().embedded, index.status().encoder) == (len(FILES), ENCODER)
+
+
+def test_no_cursor_stays_open_after_an_update_or_a_search(folder):
+    """Each would slow every later statement, so that indexing took quadratic time."""
+    write_files(folder, {f"{n}.txt": f"Note {n}" for n in range(30)})
+    with localhyde.open(folder) as index:
+        index.update()
+        index.search("note type:txt", "keyword")
+        store = store_of(index)
+        with store.reading() as reader, store.writing() as writer:
+            cursors = [each for each in gc.get_objects() if type(each) is apsw.Cursor and each]
+            assert not [each for each in cursors if each.connection in (reader, writer)]
 
 
 @pytest.mark.parametrize(
