@@ -61,14 +61,14 @@ def evaluate(
     from localhyde.indexing.encoders import named_encoder
     from localhyde.inference.installed import chosen
 
-    beir = collection if collection and (corpus or is_collection(collection)) else None
+    beir = collection if collection and not source and (corpus or is_collection(collection)) else None
     variants = ",".join(modes or (_COLLECTION_MODES if beir else FOLDER_VARIANTS)).split(",")
     check_variants(variants)
     Options(**options)
     keywords_only = variants == ["keyword"]
-    if (beir and source) or (not beir and (encoder or corpus)):
+    if not beir and (encoder or corpus):
         raise InputError(
-            "--judgements is for a folder, --encoder and --corpus for a collection. Leave it out."
+            "--encoder and --corpus are for a collection in BEIR layout. Leave them out."
         )
     with ExitStack() as stack:
         if beir:
