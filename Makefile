@@ -72,6 +72,8 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	CMAKE_ARGS="-DLLAVA_BUILD=OFF $$CMAKE_ARGS" $(BIN)/pip install --editable .
 	@touch $@
 
+# The tests' WebGPU plug-in stays off the import path, so that they do not change where models run.
 $(VENV)/.installed-dev: $(VENV)/.installed
 	$(BIN)/pip install --editable ".[dev,ocr]"
+	$(BIN)/pip install --upgrade --no-deps --target $(VENV)/webgpu onnxruntime-ep-webgpu
 	@touch $@

@@ -16,6 +16,8 @@ REPOSITORY = Path(__file__).parent.parent
 SAMPLE = REPOSITORY / "docs" / "sample"
 SHARED = REPOSITORY.parent / "shared"
 CACHE = platformdirs.user_cache_path("localhyde-tests")
+WEBGPU = {"PYTHONPATH": str(Path(sys.prefix, "webgpu"))}
+"""Where `make test` puts the plug-in."""
 ENCODER, RERANKER, WRITER = "all-MiniLM-L6-v2", "ms-marco-MiniLM-L6-v2", "SmolLM2-135M-Instruct"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -40,7 +42,7 @@ def isolated(tmp_path_factory, monkeypatch):
 def prepared_models():
     folder = CACHE / "models"
     command = [sys.executable, "-m", "localhyde", "models", "fetch", ENCODER, RERANKER, WRITER]
-    subprocess.run(command, env=os.environ | {"LOCALHYDE_MODELS": str(folder)}, check=True)
+    subprocess.run(command, env=os.environ | WEBGPU | {"LOCALHYDE_MODELS": str(folder)}, check=True)
     return folder
 
 

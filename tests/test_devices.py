@@ -12,15 +12,16 @@ from hypothesis import strategies as st
 
 from localhyde.cores import quota
 from localhyde.inference.batching import BatchedNetwork, batches
-from localhyde.inference.gpus import Gpu
+from localhyde.inference.gpus import Gpu, candidates
 from localhyde.inference.installed import GPU_GRAPH, MANIFEST, installed
 from localhyde.inference.loading import load_tokenizer
 from localhyde.inference.network import PROBE, cpu_session
-from tests.conftest import ENCODER, RERANKER, cli, write_files
+from tests.conftest import ENCODER, RERANKER, WEBGPU, cli, write_files
 
 DRIVER = os.environ.get("VK_DRIVER_FILES") or "/usr/lib/chromium/vk_swiftshader_icd.json"
-SWIFTSHADER = {"VK_DRIVER_FILES": DRIVER, "ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER": "1"}
+SWIFTSHADER = {**WEBGPU, "VK_DRIVER_FILES": DRIVER, "ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER": "1"}
 NO_DRIVER = {
+    **WEBGPU,
     "VK_DRIVER_FILES": os.devnull,
     "ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER": "",
     "CUDA_VISIBLE_DEVICES": "",
@@ -81,6 +82,13 @@ def assert_gpu_fails_and_auto_says_why(folder, env, cause):
     assert json.loads(fallen.stdout)["hits"]
     assert "runs on the CPU" in fallen.stderr
     assert cause in fallen.stderr
+
+
+@pytest.mark.skipif(bool(candidates()), reason="a GPU runtime is installed")
+def test_without_a_runtime_gpu_fails_and_auto_is_quiet(models, folder):
+    refused = search(folder, "gpu", {})
+    assert (refused.returncode, "`webgpu`" in refused.stderr) == (2, True)
+    assert cli("search", "lunch", folder, "--mode", "dense", env={"LOCALHYDE_DEVICE": ""}).stderr == ""
 
 
 def test_without_a_card(models, folder):

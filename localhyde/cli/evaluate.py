@@ -67,9 +67,7 @@ def evaluate(
     Options(**options)
     keywords_only = variants == ["keyword"]
     if not beir and (encoder or corpus):
-        raise InputError(
-            "--encoder and --corpus are for a collection in BEIR layout. Leave them out."
-        )
+        raise InputError("--encoder and --corpus are for a collection in BEIR layout. Leave them out.")
     with ExitStack() as stack:
         if beir:
             questions = judged_questions(beir, split)
