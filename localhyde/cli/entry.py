@@ -78,6 +78,8 @@ def _confine(args: list[str]) -> None:
     if args[:2] != ["models", "fetch"] and args[0] != "bundle":
         ban_network(launcher=args[0] == "ui")
     keep_text_out_of_crashes()
+    # Searches multiply no large matrices, and numpy's idle threads would spin on the encoder's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def main() -> NoReturn:

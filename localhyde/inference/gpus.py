@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import cache
-from importlib import import_module, metadata
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -65,7 +65,7 @@ def _webgpu_session(graph: Path) -> onnxruntime.InferenceSession:
 def candidates() -> list[Gpu]:
     """The runtimes that are installed, best first. Whether one works shows only when it is given a graph."""
     found = []
-    if any(metadata.distributions(name="onnxruntime-gpu")):
+    if any(Path(onnxruntime.__file__).parents[1].glob("onnxruntime_gpu-*.dist-info")):
         found.append(Gpu("the GPU (CUDA)", _cuda_session, 16384))
     if find_spec(_PLUG_IN):
         # The attention scores of a larger batch would pass WebGPU's usual limit of 128 MB a buffer.

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
@@ -25,6 +26,7 @@ from localhyde.search.words import Word, words_of
 from localhyde.store.languages import language_of
 
 _FIRST_SCREEN = 5
+_ENCODING = ThreadPoolExecutor(thread_name_prefix="question")
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,19 @@ class Inquiry:
     def begin(self) -> None:
         """Rank by the question alone."""
         question, mode, encoder = self._query.question, self._options.mode, self._models.encoder
+        encoding = None
         if encoder and question:
-            vector = load_encoder(encoder).questions([question])[0]
-            self.geometry = Geometry(vector, [], vector)
-        with opened(self._scopes, self._query.restriction, graphs=self.geometry is not None) as corpus:
+            encoding = _ENCODING.submit(lambda: load_encoder(encoder).questions([question])[0])
+        with opened(self._scopes, self._query.restriction, graphs=bool(encoding)) as corpus:
             self._folder_languages = corpus.languages
             self.words = words_of(
                 question, corpus.languages, typing=self._options.prefix, open_ended=self._query.open_ended
             )
+            for word in self.words:  # Reads its postings into the store's cache, while the encoder runs.
+                corpus.rarity(word)
+        if encoding:
+            self.geometry = Geometry(encoding.result(), [], encoding.result())
+        with opened(self._scopes, self._query.restriction) as corpus:
             self._look_up(corpus)
             if self._models.tuning.changes and mode in ("auto", "hybrid"):
                 self.explanation.append("The ranking is tuned to your judgements.")
