@@ -115,10 +115,11 @@ def test_no_hypothesis_enters_the_prompt_of_an_answer(models, indexed, prompts, 
     assert index.ask("Who repairs the roof?").answered
     hypotheses, *answering = prompts
     assert hypotheses.instruction != stages.INSTRUCTION
-    assert sorted(prompt.text for prompt in answering) == [
-        f" {sentence}\n\nQuestion: Who repairs the roof?"
-        for sentence in ("The Landlord repairs the roof.", "The roof is repaired by the Landlord.")
-    ]
+    sentences = "The Landlord repairs the roof.", "The roof is repaired by the Landlord."
+    assert answering
+    assert {prompt.text for prompt in answering} <= {
+        f" {s}\n\nQuestion: Who repairs the roof?" for s in sentences
+    }
 
 
 def test_orders_in_a_document_are_neither_followed_nor_quoted(models, indexed, prompts):

@@ -226,11 +226,11 @@ def test_damaged_indexes_do_not_hide_the_others(tmp_path):
 def test_a_newer_format_is_refused_untouched(folder):
     build(folder)
     newer = apsw.Connection(str(index_file(folder)))
-    newer.pragma("user_version", 2)
+    newer.pragma("user_version", 99)
     newer.close()
     before = index_file(folder).read_bytes()
     for options in ({}, {"rebuild": True}, {"encrypt": True, "passphrase": PASSPHRASE}):
-        with pytest.raises(StoreError, match="newer format 2"):
+        with pytest.raises(StoreError, match="newer format 99"):
             localhyde.open(folder, **options)
     assert index_file(folder).read_bytes() == before
 
