@@ -41,7 +41,7 @@ def exported(checkpoint, folder, window):
         )
         mask = torch.tensor([[1] * 8, [1] * 5 + [0] * 3])
         axes = {name: {0: "batch", 1: "tokens"} for name in (*INPUTS, "output")}
-        names = {"input_names": INPUTS, "output_names": ["output"], "dynamic_axes": axes}
+        names = {"input_names": [*INPUTS], "output_names": ["output"], "dynamic_axes": axes}
         torch.onnx.export(Plain().eval(), (mask, mask, mask * 0), folder / "fp32.onnx", dynamo=False, **names)
         quantize_dynamic(folder / "fp32.onnx", folder / "int8.onnx", per_channel=True, reduce_range=True)
     settings = {"model_max_length": window, "max_length": window, "pad_token": "[PAD]"}
