@@ -35,7 +35,7 @@ def main() -> None:
         return found
 
     with environment(LOCALHYDE_HOME=home / "indexes"), localhyde.open(folder) as index:
-        print(", ".join(model.name for model in index.models().installed))
+        print(", ".join(filter(None, index.models().names.values())))
         counts = dict.fromkeys(("right", "right with the quoted source", "written", "no answer"), 0)
         for judged, answer in zip(questions, answers(), strict=True):
             citing = [claim for claim in answer.claims if claim.source.hit.path.stem in judged.grades]

@@ -6,6 +6,9 @@ from localhyde.errors import InputError
 
 MODES = ("auto", "hybrid", "keyword", "dense", "hyde")
 STRATEGIES = ("hyde", "rewrite", "multi-query", "none")
+FEWEST_QUESTIONS = 30
+"""Judged ones, without which `tune` changes nothing."""
+TUNING_SAMPLE = 100
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from localhyde.evaluation import exchange
 from localhyde.evaluation.collection import Judged, questions_of
 from localhyde.indexing.update import finish_erasing
 from localhyde.inference.loading import remembering
+from localhyde.options import FEWEST_QUESTIONS, TUNING_SAMPLE
 from localhyde.progress import Progress, Reporter, silent
 from localhyde.search.results import Hit
 from localhyde.search.scope import Scope
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from localhyde.evaluation.fitting import Tuned
 
 FOLDER_VARIANTS = "keyword", "dense", "hybrid", "hyde", "no-writer", "auto"
-TUNING_SAMPLE = 100
 _BATCH = 64
 
 
@@ -115,8 +115,8 @@ class Learner(Searcher):
         from localhyde.evaluation import fitting
 
         judged = self.judgements()
-        questions = questions_of(judged)[: max(sample, fitting.FEWEST_QUESTIONS)]
-        if len(questions) < fitting.FEWEST_QUESTIONS:
+        questions = questions_of(judged)[: max(sample, FEWEST_QUESTIONS)]
+        if len(questions) < FEWEST_QUESTIONS:
             return fitting.too_few(len(questions))
         encoder, reranker = self._needed_encoder(), self.models().reranker
         self._check_embedded()

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from localhyde.cli.steering import device_option, writer_options
+from localhyde.cli.steering import device_option, split_option, writer_options
 from localhyde.cli.terminal import print_json, progress, tell
-from localhyde.cli.updating import open_named, update
+from localhyde.cli.updating import open_collection, open_named, update
 from localhyde.errors import InputError
 from localhyde.options import Options
 
@@ -31,7 +31,7 @@ _COLLECTION_MODES = "keyword", "dense", "hybrid", "hyde", "auto"
     type=click.Path(path_type=Path),
     help="Measure a folder on these, not on its stored ones. See `judgements add`.",
 )
-@click.option("--split", default="test", show_default=True, help="The file in qrels/ to use.")
+@split_option("test")
 @click.option("--sample", type=click.IntRange(1), help="Use a fixed sample of this many questions.")
 @click.option("--corpus", type=click.Path(path_type=Path), help="The corpus.jsonl, if it lies elsewhere.")
 @click.option("--encoder", metavar="NAME", help="An installed encoder.")
@@ -54,7 +54,6 @@ def evaluate(
     **options: Any,
 ) -> None:
     """Compare the modes on a folder's judgements, or on a collection in BEIR layout."""
-    from localhyde.api.collections import indexed
     from localhyde.api.learning import FOLDER_VARIANTS
     from localhyde.evaluation.collection import is_collection, judged_questions, questions_of
     from localhyde.evaluation.runs import check_variants
@@ -72,8 +71,7 @@ def evaluate(
         if beir:
             questions = judged_questions(beir, split)
             model = None if keywords_only else named_encoder(encoder) if encoder else chosen("encoder")
-            with progress() as report:
-                learner = stack.enter_context(indexed(corpus or beir / "corpus.jsonl", model, report))
+            learner = stack.enter_context(open_collection(corpus or beir / "corpus.jsonl", model))
         else:
             learner = index = stack.enter_context(open_named(collection, existing=not source))
             update(index, 0 if keywords_only else None)
@@ -81,14 +79,12 @@ def evaluate(
             if source and not questions:
                 raise InputError(f"{source} calls no document relevant. Give some a grade above 0.")
         models = learner.models("keyword" if keywords_only else "auto")
-        used = {"encoder": models.encoder, "writer": models.writer, "reranker": models.reranker}
-        names = {role: each.name if each and models.encoder else None for role, each in used.items()}
         with progress() as report:
             compared = learner.evaluate(variants, report, questions=questions, sample=sample, **options)
     if runs:
         for variant, run in compared.runs.items():
             run.write_trec(runs / f"{variant}.trec")
-    summaries, tuned = compared.summaries(), bool(models.tuning.changes)
+    summaries, names, tuned = compared.summaries(), models.names, bool(models.tuning.changes)
     facts = [
         f"{summaries[0]['questions']} questions",
         *(f"{role} {name}" for role, name in names.items() if name),

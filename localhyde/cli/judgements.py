@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from localhyde.cli.steering import folder_argument
+from localhyde.cli.steering import folder_argument, split_option
 from localhyde.cli.terminal import counted, is_interactive, print_json, tell
 from localhyde.cli.updating import open_named, update
 from localhyde.errors import InputError
@@ -23,7 +23,7 @@ def judgements() -> None:
 @judgements.command()
 @click.argument("source", type=click.Path(path_type=Path))
 @folder_argument
-@click.option("--split", default="test", show_default=True, help="The file in qrels/, for BEIR layout.")
+@split_option("test")
 def add(source: Path, folder: Path | None, split: str) -> None:
     """Take in a file of questions and their right files.
 

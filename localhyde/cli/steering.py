@@ -20,6 +20,12 @@ ignore_option = click.option(
 )
 
 
+def split_option(default: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option(
+        "--split", default=default, show_default=True, help="The file in qrels/, for BEIR layout."
+    )
+
+
 def device_option(*, telling: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Where each model runs is said if a device was named, or a GPU is used or was expected."""
 

@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from localhyde.cli.judgements import take_in
-from localhyde.cli.steering import device_option, folder_argument
+from localhyde.cli.steering import device_option, folder_argument, split_option
 from localhyde.cli.terminal import print_json, progress, tell
-from localhyde.cli.updating import open_named, update
+from localhyde.cli.updating import open_collection, open_named, update
+from localhyde.options import FEWEST_QUESTIONS, TUNING_SAMPLE
 
 
 @click.command()
@@ -19,11 +20,11 @@ from localhyde.cli.updating import open_named, update
     type=click.Path(path_type=Path),
     help="Take in these first, as `judgements add` does.",
 )
-@click.option("--split", default="train", show_default=True, help="The file in qrels/, for BEIR layout.")
+@split_option("train")
 @click.option(
     "--sample",
-    type=click.IntRange(30),
-    default=100,
+    type=click.IntRange(FEWEST_QUESTIONS),
+    default=TUNING_SAMPLE,
     show_default=True,
     help="How many questions to try the weights on. All of them are learnt from.",
 )
@@ -37,14 +38,12 @@ def tune(
 
     FOLDER may also be a collection in BEIR layout, whose tuning `eval` then uses.
     """
-    from localhyde.api.collections import indexed
     from localhyde.evaluation.collection import is_collection
     from localhyde.inference.installed import chosen
 
     with ExitStack() as stack:
         if folder and is_collection(folder):
-            with progress() as report:
-                learner = stack.enter_context(indexed(folder / "corpus.jsonl", chosen("encoder"), report))
+            learner = stack.enter_context(open_collection(folder / "corpus.jsonl", chosen("encoder")))
             source = source or folder
         else:
             learner = index = stack.enter_context(open_named(folder, existing=not source))

@@ -1,5 +1,7 @@
 """Opening the folder that a command names, and bringing its index up to date."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +13,8 @@ from localhyde.errors import IndexBusyError, IndexUnwritableError, InputError
 
 if TYPE_CHECKING:
     from localhyde.api.index import Index
+    from localhyde.api.learning import Learner
+    from localhyde.inference.installed import Model
 
 EMBEDDING_SECONDS = 10
 
@@ -26,6 +30,16 @@ def open_named(folder: Path | None, *, existing: bool = False) -> "Index":
         if not folder and not (is_interactive() and click.confirm(f"Index {place}?", err=True)):
             raise InputError(f"{place} has no index yet. To index it, name it: end the command with a dot.")
     return open_index(place)
+
+
+@contextmanager
+def open_collection(corpus: Path, encoder: "Model | None") -> Iterator["Learner"]:
+    from localhyde.api.collections import indexed
+
+    with ExitStack() as stack:
+        with progress() as report:
+            learner = stack.enter_context(indexed(corpus, encoder, report))
+        yield learner
 
 
 def update(index: "Index", seconds: float | None) -> None:

@@ -11,10 +11,10 @@ from localhyde.evaluation import metrics
 from localhyde.evaluation.collection import Judged
 from localhyde.evaluation.runs import Search, ranking_of
 from localhyde.evaluation.statistics import Estimate, estimate
+from localhyde.options import FEWEST_QUESTIONS
 from localhyde.progress import Progress, Reporter
 from localhyde.search.weights import NEVER
 
-FEWEST_QUESTIONS = 30
 _FOLDS = 5
 _WRITER_COST = 0.5
 """The nDCG@10 that the writer must add to a question to be worth its seconds."""

@@ -18,6 +18,7 @@ from localhyde.search.words import Word
 from localhyde.store import vectors
 from localhyde.store.catalog import Catalog, Ids, Mask
 from localhyde.store.database import Sql, id_list
+from localhyde.store.picking import highest, joined
 from localhyde.store.postings import Postings
 from localhyde.store.vectors import Floats
 
@@ -43,17 +44,7 @@ class Scores(NamedTuple):
 
 
 def _joined(parts: Sequence[tuple[Ids, NDArray[np.floating]]]) -> Scores:
-    return Scores(
-        np.concatenate([np.zeros(0, np.int64), *(part[0] for part in parts)]),
-        np.concatenate([np.zeros(0), *(part[1] for part in parts)]),
-    )
-
-
-def _highest(values: Numbers, count: int) -> Ids:
-    """The rows of at least that many of the highest values, best first, and equals in their own order."""
-    least = np.partition(values, -count)[-count] if 0 < count < len(values) else -np.inf
-    rows = np.flatnonzero(values >= least)
-    return rows[np.argsort(-values[rows], kind="stable")]
+    return Scores(*joined(parts, np.float64))
 
 
 class _Part(NamedTuple):
@@ -180,7 +171,7 @@ class Corpus:
         """The best passages of the best documents, each with its document, best first."""
         count = 2 * documents if documents else len(scores.ids)
         while True:
-            order = scores.ids[_highest(scores.values, count)]
+            order = scores.ids[highest(*scores, count)]
             leaders: dict[int, int] = {}
             taken: dict[int, int] = {}
             for key, owner in zip(order.tolist(), self._documents(order).tolist(), strict=True):

@@ -37,8 +37,10 @@ class Models:
     tuning: Tuning = field(default_factory=Tuning)
 
     @property
-    def installed(self) -> list[Model]:
-        return [model for model in (self.encoder, self.writer, self.reranker) if model]
+    def names(self) -> dict[str, str | None]:
+        """By role. The others are of no use without an encoder."""
+        used = {"encoder": self.encoder, "writer": self.writer, "reranker": self.reranker}
+        return {role: each.name if each and self.encoder else None for role, each in used.items()}
 
 
 class Inquiry:

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from localhyde.cores import usable_cores
 from localhyde.store.catalog import Ids, Mask
-from localhyde.store.sketch import Floats, Sketches
+from localhyde.store.sketch import Sketches
+from localhyde.store.vectors import Floats, Found
 
-Found = tuple[Ids, Floats]
 _LINKS = 24
 _BUILD_BREADTH = 80
 _SEARCH_BREADTH = 200

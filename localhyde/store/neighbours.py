@@ -1,8 +1,9 @@
 """Finding the nearest vectors: graphs over the older ones, exact search over the newest."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 
 import numpy as np
@@ -12,6 +13,7 @@ from localhyde.store import graphs, vectors
 from localhyde.store.catalog import Mask
 from localhyde.store.database import Database, Sql
 from localhyde.store.graph import Graph
+from localhyde.store.picking import highest, joined
 from localhyde.store.vectors import END, Floats, Found
 
 EXACT_BELOW = 3000
@@ -27,17 +29,23 @@ def _threads() -> ThreadPoolExecutor:
 
 
 def _best(found: list[Found], count: int) -> Found:
-    ids = np.concatenate([np.zeros(0, np.int64), *(part[0] for part in found)])
-    scores = np.concatenate([np.zeros(0, np.float32), *(part[1] for part in found)])
-    rows = np.arange(len(ids))
-    if len(ids) > count:
-        rows = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-    rows = rows[np.lexsort((ids[rows], -scores[rows]))[:count]]
+    ids, scores = joined(found, np.float32)
+    rows = highest(ids, scores, count)[:count]
     return ids[rows], scores[rows]
 
 
 def _scored(part: Found, vector: Floats) -> Found:
     return part[0], vectors.inner_products(part[1], vector)
+
+
+def _read(reading: Callable[[], AbstractContextManager[Sql]], first: int, last: int) -> Iterator[Found]:
+    while True:
+        with reading() as sql:
+            rows = vectors.between(sql, first, last, _BATCH)
+        if not rows:
+            return
+        yield vectors.unpacked(rows)
+        first = rows[-1][0] + 1
 
 
 class Neighbours:
@@ -62,9 +70,9 @@ class Neighbours:
             for entry in layout:
                 if searchable := self._graphs.get(entry) or self._graph(database, entry):
                     loaded[entry] = searchable
-                    loose += self._read(database, seen + 1, entry.first - 1)  # Those of a damaged graph.
+                    loose += _read(database.reading, seen + 1, entry.first - 1)  # Those of a damaged graph.
                     seen = entry.last
-            loose += (newest := list(self._read(database, seen + 1, END)))
+            loose += (newest := list(_read(database.reading, seen + 1, END)))
             with database.reading():
                 self._layout, self._graphs, self._loose = layout, loaded, loose
                 self._seen = int(newest[-1][0][-1]) if newest else seen
@@ -76,25 +84,15 @@ class Neighbours:
             self.sound.discard(entry)
             return None
         self.sound.add(entry)
-        return Graph(links, self._read(database, entry.first, entry.last))
-
-    def _read(self, database: Database, first: int, last: int) -> Iterator[Found]:
-        while True:
-            with database.reading() as sql:
-                rows = vectors.between(sql, first, last, _BATCH)
-            if not rows:
-                return
-            yield vectors.unpacked(rows)
-            first = rows[-1][0] + 1
+        return Graph(links, _read(database.reading, entry.first, entry.last))
 
     def _take_newest(self, sql: Sql) -> None:
-        while rows := vectors.between(sql, self._seen + 1, END, _BATCH):
-            ids, matrix = vectors.unpacked(rows)
+        for ids, matrix in _read(lambda: nullcontext(sql), self._seen + 1, END):
             if self._loose and len(self._loose[-1][0]) < _BATCH:
                 earlier = self._loose.pop()
                 ids, matrix = np.concatenate([earlier[0], ids]), np.concatenate([earlier[1], matrix])
             self._loose.append((ids, matrix))
-            self._seen = rows[-1][0]
+            self._seen = int(ids[-1])
 
     def nearest(self, sql: Sql, vector: Floats, count: int) -> Found:
         """Vector ids and inner products, best first. Fewer than `count` means that there are no more.

@@ -7,7 +7,8 @@ does not depend on where the allowed vectors lie.
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from localhyde.store.vectors import Floats
+
 _LOUD = 0.35
 """This share of the search vector's numbers, the largest, count three times."""
 
