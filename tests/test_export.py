@@ -77,6 +77,15 @@ def test_the_reranker_prefers_the_answer(models):
     assert answer > 0 > near > far
 
 
+def test_the_reranker_gives_its_published_scores_though_the_last_layer_computes_one_token(models):
+    passages = [
+        "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers.",
+        "Berlin is well known for its museums.",
+    ]
+    scores = load_reranker(chosen("reranker")).scores("How many people live in Berlin?", passages)
+    assert scores == pytest.approx([8.607, -4.320], abs=0.3)
+
+
 def test_a_pickle_that_would_run_code_is_refused(tmp_path):
     class Payload:
         def __reduce__(self):

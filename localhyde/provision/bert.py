@@ -64,8 +64,12 @@ class Bert:
         return graph.serialise(list(graph.taps.values())), list(graph.taps)
 
 
+def _pools_by_mean(card: Card) -> bool:
+    return card.role == "encoder" and card.pooling == "mean"
+
+
 class Graph:
-    """For a CPU: one text at a time, with onnxruntime's fused operators."""
+    """For a CPU: one text at a time, with those of onnxruntime's fused operators that are quicker."""
 
     INPUTS: ClassVar[dict[str, int]] = {"ids": TensorProto.INT32, "types": TensorProto.INT32}
     TEXTS: ClassVar[int | str] = 1
@@ -78,9 +82,10 @@ class Graph:
         self._constants: list[TensorProto] = []
         self.taps: dict[str, str] = {}
         try:
-            state = self._embeddings()
-            for layer in range(bert.config["num_hidden_layers"]):
-                state = self._layer(state, f"encoder.layer.{layer}.")
+            state, layers = self._embeddings(), bert.config["num_hidden_layers"]
+            for layer in range(layers):
+                rest_unread = layer == layers - 1 and not _pools_by_mean(bert.card)
+                state = self._layer(state, f"encoder.layer.{layer}.", first_token_only=rest_unread)
             self.output = self._head(state, bert.card)
         except KeyError as error:
             raise ModelError(f"The checkpoint lacks {error}. Use a whole BERT checkpoint.") from error
@@ -132,17 +137,17 @@ class Graph:
         return self._op("Cast", self._op("Gather", stored, "ids"), to=TensorProto.FLOAT)
 
     def _add_and_normalise(self, state: str, skipped: str, name: str) -> str:
-        scale_and_shift = self._pair(f"{name}.LayerNorm")
-        return self._op(
-            "SkipLayerNormalization", state, skipped, *scale_and_shift, epsilon=self._epsilon, domain=FUSED
-        )
+        # onnxruntime's fused SkipLayerNormalization is not vectorised, and takes six times as long.
+        total = self._op("Add", state, skipped)
+        return self._op("LayerNormalization", total, *self._pair(f"{name}.LayerNorm"), epsilon=self._epsilon)
 
-    def _layer(self, state: str, layer: str) -> str:
+    def _layer(self, state: str, layer: str, *, first_token_only: bool) -> str:
         most = self._form.most
         projections = [f"{layer}attention.self.{part}" for part in ("query", "key", "value")]
-        parts = self._node("Split", self._linear(state, most, *projections), results=3, axis=-1)
-        attended = self._attention(*parts)
-        attended = self._linear(attended, most, f"{layer}attention.output.dense")
+        query, key, value = self._node("Split", self._linear(state, most, *projections), results=3, axis=-1)
+        if first_token_only:
+            query, state = (self._op("Gather", rows, np.array([0]), axis=1) for rows in (query, state))
+        attended = self._linear(self._attention(query, key, value), most, f"{layer}attention.output.dense")
         state = self._add_and_normalise(attended, state, f"{layer}attention.output")
         wide = self._gelu(self._linear(state, most, f"{layer}intermediate.dense"))
         narrow = self._linear(wide, self._form.feed_forward_output, f"{layer}output.dense")
@@ -153,7 +158,8 @@ class Graph:
         return self._op("MultiHeadAttention", query, key, value, num_heads=heads, domain=FUSED)
 
     def _gelu(self, state: str) -> str:
-        return self._op("Gelu", state, domain=FUSED)
+        # The tanh form is quicker, and its error is far below that of int8.
+        return self._op("Gelu" if self._form is FP32 else "FastGelu", state, domain=FUSED)
 
     def _mean(self, state: str) -> str:
         return self._op("ReduceMean", state, axes=[1], keepdims=0)
@@ -184,10 +190,7 @@ class Graph:
         return self._op("Add", product, bias)
 
     def _head(self, state: str, card: Card) -> str:
-        if card.role == "encoder" and card.pooling == "mean":
-            pooled = self._mean(state)
-        else:
-            pooled = self._op("Gather", state, np.array(0), axis=1)
+        pooled = self._mean(state) if _pools_by_mean(card) else self._op("Gather", state, np.array(0), axis=1)
         if card.role == "reranker":
             pooled = self._op("Tanh", self._linear(pooled, "fp32", "pooler.dense"))
             return self._linear(pooled, "fp32", "classifier")

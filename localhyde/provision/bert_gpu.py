@@ -39,10 +39,6 @@ class _GpuGraph(Graph):
     def _words(self, table: Array) -> str:
         return self._op("Gather", self._matrix(table), "ids")  # Not every card can look up fp16.
 
-    def _add_and_normalise(self, state: str, skipped: str, name: str) -> str:
-        total = self._op("Add", state, skipped)
-        return self._op("LayerNormalization", total, *self._pair(f"{name}.LayerNorm"), epsilon=self._epsilon)
-
     def _attention(self, query: str, key: str, value: str) -> str:
         heads, width = self._config["num_attention_heads"], self._config["hidden_size"]
 
