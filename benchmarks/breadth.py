@@ -1,11 +1,13 @@
 """The other commands, and the readers, on small and large inputs."""
 
+import shutil
 import subprocess
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+from benchmarks.large_files import large_files
 from benchmarks.large_folder import prepare
 from benchmarks.measuring import command, seconds
 from benchmarks.setting import CACHE, COLLECTIONS, E5, emptied, environment, only_encoder
@@ -26,19 +28,28 @@ def commands() -> None:
 
 
 def reading() -> None:
-    """Each ending's files through the pool of readers, its start included. Pictures and scans take OCR."""
+    """Ordinary files by ending, then long ones. Pictures and scans take OCR."""
     groups = defaultdict(list)
     for path in sorted((COLLECTIONS.parent / "documents").rglob("*.*")):
         groups[path.suffix.lower()].append(path)
     for ending in (".pdf", ".docx", ".pptx", ".xlsx", ".odt", ".eml", ".html", ".png", ".jpg", ".tiff"):
         if paths := groups[ending]:
-            found = []
-            taken = seconds(found.extend, read_files(paths))
-            letters = sum(len(b.text) for _, read in found for d in read.documents for b in d.blocks)
-            size = sum(path.stat().st_size for path in paths) / 1e6
-            print(
-                f"Reading {len(paths)} {ending} files, {size:.1f} MB, {letters:,} characters: {taken:.2f} s"
-            )
+            _time_reading(f"{len(paths)} {ending} files", paths)
+    for path in large_files(CACHE / "large-files"):
+        _time_reading(path.name, [path])
+
+
+def _time_reading(label: str, paths: list[Path]) -> None:
+    """The pool of readers, its start included, and then the whole command up to a keyword search."""
+    found, home = [], emptied("reading")
+    taken = seconds(found.extend, read_files(paths))
+    letters = sum(len(b.text) for _, read in found for d in read.documents for b in d.blocks)
+    (folder := home / "folder").mkdir()
+    for number, path in enumerate(paths):
+        shutil.copyfile(path, folder / f"{number}{path.suffix}")
+    with only_encoder(E5), environment(LOCALHYDE_HOME=home / "indexes"):
+        whole = seconds(command, "search", "cell", folder, "--mode", "keyword")
+    print(f"{label}, {letters:,} characters: read in {taken:.2f} s, searched in {whole:.2f} s", flush=True)
 
 
 def installing() -> None:
