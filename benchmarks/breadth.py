@@ -45,6 +45,7 @@ def _time_reading(label: str, paths: list[Path]) -> None:
     taken = seconds(found.extend, read_files(paths))
     letters = sum(len(b.text) for _, read in found for d in read.documents for b in d.blocks)
     (folder := home / "folder").mkdir()
+    (folder / "cell.txt").write_text("So that the search has a hit.")
     for number, path in enumerate(paths):
         shutil.copyfile(path, folder / f"{number}{path.suffix}")
     with only_encoder(E5), environment(LOCALHYDE_HOME=home / "indexes"):
