@@ -17,6 +17,7 @@ from localhyde.search.compound import parts_of
 from localhyde.search.inquiry import Models
 from localhyde.search.query import Query, parse
 from localhyde.search.results import Results
+from localhyde.turns import going_first
 
 INSTRUCTION = "Answer the question in one complete sentence, using only the words of the text.\n\nText:"
 _SAMPLING = Sampling(count=1, tokens=64, temperature=0.0)
@@ -33,7 +34,7 @@ def stages(text: str, search: Search, models: Models) -> Generator[Answer, None,
         raise InputError("The question has filters but no words. Add what you want to know.")
     asking = _Asking(text, models)
     for part in parts_of(query.question):
-        with closing(asking.answer_part(replace(query, question=part), search)) as pauses:
+        with going_first(), closing(asking.answer_part(replace(query, question=part), search)) as pauses:
             for _ in pauses:
                 yield asking.answer
     yield replace(asking.answer, stage="final")

@@ -1,6 +1,7 @@
 """The second half of an update: vectors for the passages that lack them, and their graphs."""
 
 import time
+from collections.abc import Iterator
 
 from localhyde.inference.installed import Model
 from localhyde.inference.loading import load_encoder
@@ -8,9 +9,19 @@ from localhyde.progress import Progress, Reporter
 from localhyde.store import contents, graphs, vectors
 from localhyde.store.database import set_meta
 from localhyde.store.store import Store
+from localhyde.store.vectors import Floats
+from localhyde.turns import give_way
 
 _FIRST_BATCH = 24
 """Until a text needs the encoder, it is not loaded, and cannot say what suits it."""
+
+
+def _encoded(model: Model, texts: list[str]) -> Iterator[Floats]:
+    while texts:
+        give_way()
+        encoder = load_encoder(model)
+        yield from encoder.passages(texts[: encoder.network.step])
+        texts = texts[encoder.network.step :]
 
 
 def embed(store: Store, model: Model, report: Reporter, seconds: float | None = None) -> int:
@@ -30,7 +41,7 @@ def embed(store: Store, model: Model, report: Reporter, seconds: float | None = 
                 if not vectors.known(sql, d)
             }
         order = sorted(texts, key=lambda digest: -len(texts[digest]))  # Longest first keeps every core busy.
-        encodings = [*load_encoder(model).passages([texts[digest] for digest in order])] if order else []
+        encodings = [*_encoded(model, [texts[digest] for digest in order])]
         with store.writing() as sql:
             set_meta(sql, "encoder", model.identity)
             vectors.attach(sql, digests, dict(zip(order, encodings, strict=True)))

@@ -20,9 +20,12 @@ from localhyde.store.contents import Edit, FileState, StoredDocument
 from localhyde.store.database import set_meta
 from localhyde.store.languages import language_of
 from localhyde.store.store import Store
+from localhyde.turns import give_way
 
 _COMMIT_SECONDS = 1.0
 _LARGE_FILE = 1 << 20
+_FEW_FILES = 100
+"""An edit of no more files than this waits for no search."""
 _FORBIDDEN = " forbidden"
 _DOUBTFUL = " doubtful"
 """Added to a signature, so that it fits no file and the file is read again."""
@@ -148,6 +151,8 @@ def _commit_as_read(store: Store, files: Iterator[ReadFile], sizes: list[int], r
             commit(store, batch)
             batch, since = [], time.monotonic()
         report(Progress("Reading", done, len(sizes)))
+        if len(sizes) > _FEW_FILES:
+            give_way()
 
 
 def _text(signature: Signature) -> str:

@@ -35,7 +35,7 @@ class Network:
     def __init__(self, session: onnxruntime.InferenceSession, tokenizer: Tokenizer, window: int) -> None:
         self._session, self._tokenizer, self._window = session, tokenizer, window
         self._threads = ThreadPoolExecutor(usable_cores(), thread_name_prefix="network")
-        self.step = 5 * usable_cores()
+        self.step = 4 * usable_cores()
         """A number of texts that it finishes in a moment, for work that the user may cancel."""
         self.load = 12 * usable_cores()
         """A number of texts that keeps it fully busy."""

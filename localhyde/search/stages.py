@@ -14,6 +14,7 @@ from localhyde.search.query import Query
 from localhyde.search.results import Coverage, Results
 from localhyde.search.scope import Scope
 from localhyde.search.words import Marker
+from localhyde.turns import going_first
 
 _FETCH = "Run `localhyde models fetch`, or `localhyde models add PATH` without a network."
 
@@ -54,7 +55,7 @@ def stages(
     if options.mode in ("auto", "hyde"):
         yield (first := results("first"))
         for inquiry in inquiries:
-            with closing(inquiry.refine()) as pauses:
+            with going_first(), closing(inquiry.refine()) as pauses:
                 for _ in pauses:
                     yield replace(first, stage="writing", hypotheses=written())
     yield results("final")

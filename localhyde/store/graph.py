@@ -13,17 +13,21 @@ from localhyde.cores import usable_cores
 from localhyde.store.catalog import Ids, Mask
 from localhyde.store.sketch import Sketches
 from localhyde.store.vectors import Floats, Found
+from localhyde.turns import give_way
 
 _LINKS = 24
 _BUILD_BREADTH = 80
 _SEARCH_BREADTH = 200
+_STEP = 1024
 
 
 def _linked(ids: Ids, vectors: Floats, links: int) -> tuple[dict[str, Any], NDArray[np.int8]]:
     """hnswlib's state, and apart from it a row of bytes for each node: neighbours, vector, id."""
     graph = hnswlib.Index("ip", vectors.shape[1])
     graph.init_index(len(ids), M=links, ef_construction=_BUILD_BREADTH)
-    graph.add_items(vectors, ids, num_threads=usable_cores())
+    for start in range(0, len(ids), _STEP):
+        give_way()
+        graph.add_items(vectors[start : start + _STEP], ids[start : start + _STEP], usable_cores())
     state = graph.__getstate__()[0]
     return state, state.pop("data_level0").reshape(len(ids), -1)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from localhyde.cores import usable_cores
 from localhyde.documents.formats import ocr_installed
 from localhyde.documents.parts import NeedsRoomError, UnreadableError
+from localhyde.turns import give_way
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -35,6 +36,7 @@ def require() -> None:
 
 def recognise(picture: "Image") -> list[str]:
     """The lines of text in a picture no larger than `LONGEST_SIDE`, from top to bottom."""
+    give_way()
     result = _engine()(picture.convert("RGB"))
     found = list(zip(getattr(result, "txts", None) or (), getattr(result, "scores", None) or (), strict=True))
     lines = [text for text, confidence in found if confidence >= _LEAST_CONFIDENCE]
@@ -52,6 +54,7 @@ def _engine() -> Callable[["Image"], Any]:
     settings = {
         "Global.text_score": 0.0,
         "Det.limit_type": "max",
+        "Rec.rec_batch_num": 1,  # A batch of lines is padded to its longest, and overflows the CPU's cache.
         "EngineConfig.onnxruntime.intra_op_num_threads": min(usable_cores(), 4),
         **{f"{stage}.model_path": str(models / name) for stage, name in _MODELS.items()},
     }

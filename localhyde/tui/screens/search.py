@@ -90,7 +90,6 @@ class SearchScreen(Screen[None]):
         else:
             self.panes.show(request, results)
         if results.stage != "final":
-            self.background.upkeep.give_way()
             return
         self.pending = False
         self.notices.post("search", *(results.notices if not self.notices.by_source.get("models") else ()))
