@@ -99,6 +99,22 @@ def test_recall_holds_under_a_filter(store, monkeypatch, normalise, share):
     assert np.mean(found) >= 0.98
 
 
+def test_a_single_search_of_a_large_index_is_exact_and_loads_no_graph(store, monkeypatch):
+    monkeypatch.setattr(neighbours, "SLOW_TO_LOAD", 4000)
+    add(store, points := draw(5000, normalise=False, seed=2))
+    monkeypatch.delattr(neighbours, "Graph")
+    store.neighbours.once = True
+    store.neighbours.load(store)
+    among = np.pad(np.arange(len(points)) % 5 > 0, 1)
+    with store.reading() as sql:
+        for query in draw(10, normalise=False, seed=1):
+            exact = np.argsort(-points.astype(np.float16).astype(np.float32) @ query) + 1
+            assert set(store.neighbours.nearest(sql, query, 50)[0]) == set(exact[:50])
+            assert set(store.neighbours.nearest_among(sql, query, 50, among)[0]) == set(
+                exact[among[exact]][:50]
+            )
+
+
 def test_every_finite_half_is_unpacked_exactly():
     halves = np.arange(1 << 16, dtype="<u2").view("<f2")
     halves = halves[np.isfinite(halves)]

@@ -53,6 +53,11 @@ class Searcher:
 
         return answering.stages(question, search, models := self.models())
 
+    def expect_one_search(self) -> None:
+        """Large indexes are then scanned exactly, which is quicker than loading their graphs."""
+        for scope in self.scopes:
+            scope.store.neighbours.once = True
+
     def models(self, mode: str = "auto") -> Models:
         """The installed models that a mode uses. None is loaded."""
         encoder = self.encoder() if mode != "keyword" else None

@@ -29,6 +29,7 @@ def ask(question: str, folder: Path | None, as_json: bool, no_update: bool, expl
     with open_named(folder, existing=no_update) as index:
         if not no_update:
             update(index, EMBEDDING_SECONDS)
+        index.expect_one_search()
         if as_json:
             print_json((answer := index.ask(question)).as_json())
         else:

@@ -1,5 +1,6 @@
 """The `localhyde` command, and the one place where errors become messages and exit statuses."""
 
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -106,4 +107,5 @@ def main() -> NoReturn:
     except Exception as error:
         tell(crash_report(error))
         status = 2
+    gc.freeze()  # Spares the exit a search of every object for cycles.
     sys.exit(status or 0)

@@ -73,6 +73,7 @@ def search(
                 index.use_ignore = ignore
             update(index, 0 if mode == "keyword" else EMBEDDING_SECONDS / len(indexes))
         searcher = across(indexes)
+        searcher.expect_one_search()
         results = searcher.search(query, **options)
         if as_json:
             print_json(results.as_json())

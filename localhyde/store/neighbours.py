@@ -21,6 +21,9 @@ EXACT_BELOW = 3000
 _SHORTLIST = 6
 """Times the number wanted."""
 _BATCH = 1024
+_KEPT_BATCH = 8192
+"""Numpy gets huge pages for an array of this many vectors, which fill sooner."""
+SLOW_TO_LOAD = 32_768
 
 
 @cache
@@ -38,10 +41,12 @@ def _scored(part: Found, vector: Floats) -> Found:
     return part[0], vectors.inner_products(part[1], vector)
 
 
-def _read(reading: Callable[[], AbstractContextManager[Sql]], first: int, last: int) -> Iterator[Found]:
+def _read(
+    reading: Callable[[], AbstractContextManager[Sql]], first: int, last: int, size: int = _BATCH
+) -> Iterator[Found]:
     while True:
         with reading() as sql:
-            rows = vectors.between(sql, first, last, _BATCH)
+            rows = vectors.between(sql, first, last, size)
         if not rows:
             return
         yield vectors.unpacked(rows)
@@ -53,8 +58,10 @@ class Neighbours:
 
     def __init__(self) -> None:
         self.sound: set[graphs.Entry] = set()
+        self.once = False
+        """The process ends after one search, which large graphs would take longer to load than to spare."""
         self._loading = threading.Lock()
-        self._layout: list[graphs.Entry] = []
+        self._layout: list[graphs.Entry] | None = None
         self._graphs: dict[graphs.Entry, Graph] = {}
         self._loose: list[Found] = []
         self._seen = 0
@@ -64,6 +71,8 @@ class Neighbours:
         with self._loading:
             with database.reading() as sql:
                 layout = graphs.layout(sql)
+            if self.once and sum(entry.size for entry in layout) > SLOW_TO_LOAD:
+                layout = []
             if layout == self._layout:
                 return
             loaded, loose, seen = {}, list[Found](), 0
@@ -72,7 +81,7 @@ class Neighbours:
                     loaded[entry] = searchable
                     loose += _read(database.reading, seen + 1, entry.first - 1)  # Those of a damaged graph.
                     seen = entry.last
-            loose += (newest := list(_read(database.reading, seen + 1, END)))
+            loose += (newest := list(_read(database.reading, seen + 1, END, _KEPT_BATCH)))
             with database.reading():
                 self._layout, self._graphs, self._loose = layout, loaded, loose
                 self._seen = int(newest[-1][0][-1]) if newest else seen
