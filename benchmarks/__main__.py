@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from benchmarks import breadth, encoding, indexing, querying, scale, writing
+from benchmarks import breadth, encoding, indexing, querying, scale, sharing, writing
 from benchmarks.measuring import Peers
 
 ON_REQUEST = "gpu", "installing"
@@ -16,6 +16,7 @@ if __name__ == "__main__":
         "querying": lambda: querying.querying(peers),
         "auto": lambda: writing.auto(peers, given.questions),
         "writing": lambda: writing.writing(peers),
+        "sharing": sharing.sharing,
         "scale": lambda: scale.scale(given.sizes),
         "commands": breadth.commands,
         "reading": breadth.reading,
@@ -26,7 +27,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; by default all but the last two")
     parser.add_argument("--peers", type=Path, required=True, help="the Python of the peers' environment")
     parser.add_argument("--documents", type=int, help="index only this many of SciFact's")
-    parser.add_argument("--questions", type=int, default=20, help="for `auto`, from each collection")
+    parser.add_argument("--questions", type=int, default=30, help="for `auto`, from each collection")
     parser.add_argument(
         "--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000], help="for `scale`"
     )

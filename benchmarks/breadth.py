@@ -57,7 +57,8 @@ def installing() -> None:
     """It takes minutes and the network, so it is run only when it is named."""
     with tempfile.TemporaryDirectory() as clone:
         subprocess.run(["git", "clone", "--quiet", _REPOSITORY, clone], check=True)
-        taken = seconds(subprocess.run, ["make", "-C", clone, "install"], check=True, capture_output=True)
+        with environment(PIP_NO_CACHE_DIR="1"):  # Or llama.cpp would not be compiled.
+            taken = seconds(subprocess.run, ["make", "-C", clone, "install"], check=True, capture_output=True)
     print(f"make install in a fresh clone: {taken:.0f} s")
     with environment(LOCALHYDE_MODELS=emptied("fetched")):
         for name in (E5, "ms-marco-MiniLM-L6-v2", "SmolLM2-1.7B-Instruct"):

@@ -63,6 +63,8 @@ def _measure(folder: Path) -> None:
     with localhyde.open(folder) as index:
         print(f"  {'Encrypted' if index.encrypted else 'Plain'}")
         print(f"    UI, from launch to keyword hits: {_launch(folder):.2f} s")
+        cold = seconds(command, "search", questions[0], folder, "--mode", "hybrid")
+        print(f"    search --mode hybrid, from a cold process: {cold:.1f} s")
         load_encoder(index.encoder()).questions(questions[:1])
         models = _megabytes("VmRSS")
         print(f"    Loading the graphs: {seconds(index.search, questions[0], 'hybrid'):.1f} s")
