@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from statistics import fmean
 
 import localhyde
@@ -21,6 +22,9 @@ def sharing() -> None:
             command = [sys.executable, "-m", "localhyde", "index", home / "backlog"]
             with subprocess.Popen(command if busy else ["true"], stderr=subprocess.PIPE, text=True) as other:
                 next((line for line in other.stderr if "Embedding" in line), None)
-                times = [seconds(index.search, question, route=False) for question in questions]
+                times = []
+                for question in questions:
+                    time.sleep(1)  # Indexing is then under way again, as it is when a user asks.
+                    times.append(seconds(index.search, question, route=False))
                 other.kill()
         print(f"auto with the writer, {label}: {fmean(times[1:]):.1f} s", flush=True)

@@ -109,7 +109,7 @@ class Neighbours:
         Some of them may have been deleted.
         """
         self._take_newest(sql)
-        each = _threads().map if len(self._graphs) > 2 else map
+        each = _threads().map if len(self._graphs) > 1 else map
         answers = each(lambda searchable: searchable.nearest(vector, count), self._graphs.values())
         found = [_scored(part, vector) for part in self._loose]
         for entry, answer in zip(self._graphs, answers, strict=True):
