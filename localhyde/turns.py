@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+from localhyde.flocking import try_lock
 from localhyde.paths import models_home
 
 PATIENCE = 10.0
@@ -24,14 +25,9 @@ def _locked(*, alone: bool) -> Iterator[bool]:
     with ExitStack() as stack:
         taken = False
         if sys.platform != "win32":
-            import fcntl
-
             with suppress(OSError):
                 stack.callback(os.close, folder := os.open(models_home(), os.O_RDONLY))
-                try:
-                    fcntl.flock(folder, fcntl.LOCK_NB | (fcntl.LOCK_EX if alone else fcntl.LOCK_SH))
-                except BlockingIOError:
-                    taken = True
+                taken = not try_lock(folder, alone=alone)
         yield taken
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from localhyde.errors import IndexBusyError
+from localhyde.flocking import try_lock
 from localhyde.store.locating import create_private
 
 _PATIENCE_SECONDS = 2
@@ -38,20 +39,14 @@ def using(path: Path, *, alone: bool = False) -> Iterator[None]:
     if sys.platform == "win32":  # Windows itself refuses to replace an open file.
         yield
         return
-    import fcntl
-
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
         with create_private(path.with_suffix(".users")).open("rb") as file:
-            try:
-                fcntl.flock(file, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
-            except BlockingIOError:
+            if not try_lock(file.fileno(), alone=alone):
                 if time.monotonic() > deadline:
                     if not alone:
-                        raise busy() from None
-                    raise IndexBusyError(
-                        "Another localhyde has this index open. Close it and try again."
-                    ) from None
+                        raise busy()
+                    raise IndexBusyError("Another localhyde has this index open. Close it and try again.")
                 time.sleep(0.05)
                 continue
             if os.fstat(file.fileno()).st_nlink:  # Otherwise the last holder deleted it, with the index.
